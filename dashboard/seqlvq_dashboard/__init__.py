@@ -1,0 +1,1 @@
+"""The seqlvq dashboard and command line."""

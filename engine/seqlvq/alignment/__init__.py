@@ -1,0 +1,1 @@
+"""Global alignment: costs, distances, single alignments and gradients."""

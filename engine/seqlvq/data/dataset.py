@@ -1,0 +1,145 @@
+"""Labelled sequences, and honest ways to split them."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..errors import InputError
+from .alphabet import Alphabet, as_sequences
+
+
+def as_labels(labels: Any) -> np.ndarray:
+    """Labels as a flat array, either all strings or all whole numbers."""
+    found = np.asarray(labels if hasattr(labels, "shape") else list(labels), dtype=object)
+    if found.ndim == 2 and found.shape[1] == 1:
+        found = found[:, 0]
+    values = found.tolist()
+    if all(isinstance(label, str) for label in values):
+        # Objects, since a fixed-width array would pad every row to the longest label.
+        return np.array(list(map(str, values)), dtype=object)
+    for index, label in enumerate(values):
+        whole = isinstance(label, Integral | np.bool_) or (
+            isinstance(label, Real) and float(label).is_integer()
+        )
+        if not whole and not isinstance(label, str):
+            raise InputError(f"Label {index} is {label!r:.40}; expected a string or an integer.")
+    if any(isinstance(label, str) for label in values):
+        raise InputError("The labels mix strings and numbers; use one kind.")
+    return np.array(values)
+
+
+class Dataset:
+    """Sequences with a label each, or with `labels=None` when they are only to be classified.
+
+    `ids` names the rows, and `simulated` marks data that must be shown as simulated.
+    """
+
+    def __init__(
+        self,
+        sequences: Any,
+        labels: Any = None,
+        *,
+        alphabet: Iterable[str] | None = None,
+        ids: Iterable[str] | None = None,
+        name: str = "",
+        simulated: bool = False,
+    ) -> None:
+        self.sequences = as_sequences(sequences)
+        limits.check(len(self), limits.ROWS, "sequences", "Use a sample of them.")
+        longest = max(map(len, self.sequences), default=0)
+        limits.check(longest, limits.LENGTH, "symbols in one sequence", "Cut it into windows.")
+        self.labels: Any = None if labels is None else as_labels(labels)
+        self.ids = None if ids is None else list(ids)
+        for what, column in (("labels", self.labels), ("ids", self.ids)):
+            if column is not None and len(column) != len(self):
+                raise InputError(f"There are {len(self)} sequences but {len(column)} {what}.")
+        limits.check(
+            len(self.classes), limits.CLASSES, "classes", "Check that the labels are not row ids."
+        )
+        self.alphabet = Alphabet.of(self.sequences) if alphabet is None else Alphabet(alphabet)
+        self.name = name
+        self.simulated = simulated
+
+    def __len__(self) -> int:
+        return len(self.sequences)
+
+    def __repr__(self) -> str:
+        kind = "simulated sequences" if self.simulated else "sequences"
+        return f"<Dataset {self.name!r}: {len(self)} {kind}, {len(self.classes)} classes>"
+
+    @cached_property
+    def classes(self) -> np.ndarray:
+        """The distinct labels, sorted."""
+        if self.labels is None:
+            return np.array([], dtype=object)
+        return np.array(sorted(set(self.labels.tolist())), dtype=self.labels.dtype)
+
+    def label_codes(self, classes: np.ndarray | None = None) -> np.ndarray:
+        """Each row's position in `classes` (by default our own), or -1 if it is not there."""
+        if self.labels is None:
+            raise InputError(f"{self.name or 'The data'} has no labels, and this needs them.")
+        known = (self.classes if classes is None else classes).tolist()
+        codes = {label: code for code, label in enumerate(known)}
+        return np.array([codes.get(label, -1) for label in self.labels.tolist()], np.int64)
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """For each row, the first row that holds the identical sequence."""
+        first: dict[tuple[str, ...], int] = {}
+        rows = [first.setdefault(tuple(s), row) for row, s in enumerate(self.sequences)]
+        return np.array(rows, np.int64)
+
+    def take(self, rows: Any) -> "Dataset":
+        """The rows at these indices, or where this mask is true. The alphabet stays."""
+        rows = np.arange(len(self))[rows]
+        return Dataset(
+            [self.sequences[row] for row in rows],
+            None if self.labels is None else self.labels[rows],
+            alphabet=self.alphabet,
+            ids=None if self.ids is None else [self.ids[row] for row in rows],
+            name=self.name,
+            simulated=self.simulated,
+        )
+
+    def split(self, test_size: float = 0.5, seed: int = 0) -> tuple["Dataset", "Dataset"]:
+        """A stratified (train, test) split that keeps identical sequences on one side."""
+        if not 0 < test_size < 1:
+            raise InputError(f"test_size must lie between 0 and 1, not {test_size}.")
+        held_out = self._deal(np.array([1 - test_size, test_size]), seed) == 1
+        if not held_out.any():
+            raise InputError("There are too few different sequences to hold any out for testing.")
+        return self.take(~held_out), self.take(held_out)
+
+    def folds(self, n_folds: int = 5, seed: int = 0) -> list[tuple["Dataset", "Dataset"]]:
+        """Stratified cross-validation: (train, test) pairs, identical sequences on one side."""
+        if not 2 <= n_folds <= len(self):
+            raise InputError(f"The number of folds must be from 2 to {len(self)}, not {n_folds}.")
+        parts = self._deal(np.full(n_folds, 1 / n_folds), seed)
+        if len(np.unique(parts)) < n_folds:
+            raise InputError(f"There are too few different sequences for {n_folds} folds.")
+        return [(self.take(parts != part), self.take(parts == part)) for part in range(n_folds)]
+
+    def _deal(self, shares: np.ndarray, seed: int) -> np.ndarray:
+        """Each row's part. A group of identical sequences goes where its class is most lacking.
+
+        Large groups go first, so that single rows can even things out, and each class opens
+        with part 0, so that a split never takes a whole class away from training.
+        """
+        labels = self.label_codes()
+        firsts, group_of, sizes = np.unique(self.groups, return_inverse=True, return_counts=True)
+        order = np.random.default_rng(seed).permutation(len(firsts))
+        order = order[np.argsort(-sizes[order], kind="stable")]
+        members = np.split(labels[np.argsort(group_of, kind="stable")], np.cumsum(sizes)[:-1])
+        wanted = np.outer(np.bincount(labels), shares)
+        dealt = np.zeros_like(wanted)
+        parts = np.zeros(len(firsts), np.int64)
+        for group in order:
+            own = members[group]
+            if dealt[own, 0].all():
+                parts[group] = (wanted[own] - dealt[own]).sum(axis=0).argmax()
+            np.add.at(dealt[:, parts[group]], own, 1)
+        return parts[group_of]

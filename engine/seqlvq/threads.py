@@ -1,0 +1,88 @@
+"""The one thread pool that all compiled kernels share.
+
+The kernels release the GIL. numba's `parallel=True` is avoided because it aborts the process
+when two threads enter it at once, as two browser tabs would.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from .errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """Threads meant by `n_jobs`: None and -1 are all cores, -2 all but one, and so on."""
+    if n_jobs == 0:
+        raise InputError("n_jobs cannot be 0; use 1 for one thread or -1 for all cores.")
+    if n_jobs is None:
+        return CORES
+    return n_jobs if n_jobs > 0 else max(1, CORES + 1 + n_jobs)
+
+
+@cache
+def _pool(pid: int) -> ThreadPoolExecutor:
+    # Keyed by process, since a forked child inherits the pool but not its threads.
+    return ThreadPoolExecutor(CORES, thread_name_prefix="seqlvq")
+
+
+def parallel_map(
+    function: Callable[[Item], Result], items: Iterable[Item], n_jobs: int | None = None
+) -> list[Result]:
+    """`[function(item) for item in items]` on up to `n_jobs` threads.
+
+    The caller works too, so a small job never waits behind somebody else's large one.
+    """
+    tasks = list(enumerate(items))
+    queue = iter(tasks)
+    results: list[Any] = [None] * len(tasks)
+
+    def work() -> None:
+        try:
+            for index, item in queue:
+                results[index] = function(item)
+        finally:
+            for _ in queue:  # after an error or Ctrl-C, leave nothing for the other threads
+                pass
+
+    extra = min(thread_count(n_jobs), len(tasks)) - 1
+    helpers = [_pool(os.getpid()).submit(work) for _ in range(extra)]
+    work()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return results
+
+
+_blas_lock = threading.Lock()
+_blas_users: list[Any] = []
+_controller = cache(ThreadpoolController)
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Keep BLAS on one thread, so that its sums do not depend on the number of cores.
+
+    The limit is process-wide: the first thread in sets it, and the last one out lifts it.
+    """
+    with _blas_lock:
+        limiter = _blas_users[0] if _blas_users else _controller().limit(limits=1, user_api="blas")
+        _blas_users.append(limiter)
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_users.pop()
+            if not _blas_users:
+                limiter.restore_original_limits()
