@@ -1,4 +1,4 @@
-"""The two artificial data sets of Mokbel, Schleif and Hammer (2014)."""
+"""The two artificial data sets of Mokbel, Paassen and Hammer (2014)."""
 
 import numpy as np
 

@@ -3,14 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
 from .. import limits
 from ..errors import InputError
 from . import artificial, chromosomes
+from .coding import coding_data
 from .dataset import Dataset
 from .digits import digit_data
+from .simulator import simulated_chromosomes
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class DatasetInfo:
     simulated: bool
 
 
-_PAPER = "Simulated as in Mokbel, Schleif and Hammer, ESANN 2014"
+_PAPER = "Simulated as in Mokbel, Paassen and Hammer, Adaptive distance measures, 2014"
 _COPENHAGEN = "Lundsteen, Philip and Granum, Clinical Genetics 18:355-370, 1980"
 
 DATASETS = {
@@ -58,7 +61,7 @@ DATASETS = {
     "coding": DatasetInfo(
         "Coding DNA (simulated)",
         "DNA with hidden coding and non-coding regions; the classes have equal letter counts.",
-        "Simulated after the example in Lahti's slides on kernel construction, 2004",
+        "Simulated after the example of Tsuda et al., Bioinformatics 18 (suppl.), 2002",
         simulated=True,
     ),
 }
@@ -68,14 +71,15 @@ def load(
     name: str,
     seed: int = 0,
     *,
-    classes: Iterable[int] | None = None,
+    classes: Iterable[Any] | None = None,
     per_class: int | None = None,
     part: str | None = None,
 ) -> Dataset:
     """One of the built-in `DATASETS`.
 
     `classes` keeps some classes. `per_class` is the number of rows of each: a seeded sample
-    of real data, or that many simulated. `part` is "a" or "b", one half of the chromosomes.
+    of real data, or that many simulated (coding has 100 to sample from).
+    `part` is "a" or "b", one half of the chromosomes.
 
     >>> load("gap")
     <Dataset 'gap': 200 simulated sequences, 2 classes>
@@ -94,13 +98,11 @@ def load(
 
 
 def _whole_set(
-    name: str, seed: int, classes: list[int] | None, per_class: int | None, part: str | None
+    name: str, seed: int, classes: list[Any] | None, per_class: int | None, part: str | None
 ) -> Dataset:
     if name == "digits":
         return digit_data()
     if name == "coding":
-        from .coding import coding_data
-
         return coding_data(seed)
     if name in ("replacement", "gap"):
         _check_rows(2, per_class)
@@ -110,13 +112,13 @@ def _whole_set(
     parts = (part,) if part else chromosomes.PARTS
     if name == "chromosomes":
         return chromosomes.real_chromosomes(numbers, parts)
-    from .simulator import simulated_chromosomes
-
     _check_rows(len(numbers), per_class)
-    return simulated_chromosomes(numbers, parts, per_class or 100 * len(parts), seed)
+    return simulated_chromosomes(
+        numbers, parts, per_class or chromosomes.PER_FILE * len(parts), seed
+    )
 
 
-def _select(data: Dataset, classes: list[int] | None, per_class: int | None, seed: int) -> Dataset:
+def _select(data: Dataset, classes: list[Any] | None, per_class: int | None, seed: int) -> Dataset:
     keep = np.zeros(len(data), bool)
     random = np.random.default_rng(seed)
     for label in _known(classes, data.classes.tolist()):
@@ -127,7 +129,7 @@ def _select(data: Dataset, classes: list[int] | None, per_class: int | None, see
     return data if keep.all() else data.take(keep)
 
 
-def _known(classes: list[int] | None, known: list[int]) -> list[int]:
+def _known(classes: list[Any] | None, known: list[Any]) -> list[Any]:
     """The chosen classes in the order of `known`; by default all."""
     if classes is None:
         return known

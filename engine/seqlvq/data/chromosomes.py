@@ -1,7 +1,7 @@
 """The Copenhagen chromosomes: where they lie, and what their letters mean."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +10,13 @@ import platformdirs
 from ..errors import InputError
 from .alphabet import Alphabet, Symbols
 from .dataset import Dataset
+from .files import copenhagen
+from .files.source import Source
 
 ALPHABET = Alphabet("fedcba=ABCDEF")  # steps of -6 to +6 in density
 CLASSES = range(1, 23)
 PARTS = ("a", "b")
+PER_FILE = 100
 
 
 class ChromosomesMissing(InputError):
@@ -37,7 +40,7 @@ def has_chromosomes() -> bool:
 
 
 def real_chromosomes(classes: Iterable[int], parts: Iterable[str]) -> Dataset:
-    rows = []
+    rows: list[Sequence[str]] = []
     for name in file_names(classes, parts):
         path = chromosome_folder() / name
         if not path.is_file():
@@ -45,13 +48,15 @@ def real_chromosomes(classes: Iterable[int], parts: Iterable[str]) -> Dataset:
                 f"The real chromosomes are not installed: {name} is not in {path.parent}. "
                 "Run `seqlvq fetch`, or use chromosomes-simulated."
             )
-        rows += [line.split() for line in path.read_text().splitlines()]
-    return Dataset(
-        [row[-1] for row in rows],
-        [int(row[3]) for row in rows],
-        alphabet=ALPHABET,
-        ids=[row[1] for row in rows],
-    )
+        found = [cells for _, cells in copenhagen.records(Source.of(path))]
+        if len(found) != PER_FILE:
+            raise InputError(
+                f"{path} has {len(found)} chromosomes, not {PER_FILE}. Run `seqlvq fetch` again."
+            )
+        rows += found
+    columns = dict(zip(copenhagen.COLUMNS, zip(*rows, strict=True), strict=True))
+    labels = list(map(int, columns["class"]))
+    return Dataset(columns["sequence"], labels, alphabet=ALPHABET, ids=columns["id"])
 
 
 def density_levels(sequence: Symbols) -> np.ndarray:
