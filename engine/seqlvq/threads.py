@@ -65,6 +65,12 @@ def parallel_map(
     return results
 
 
+def row_blocks(rows: int, width: int, cells: int = 2**18) -> list[slice]:
+    """Slices of a rows x width array with about `cells` cells each, whatever the thread count."""
+    step = max(1, cells // max(width, 1))
+    return [slice(start, start + step) for start in range(0, rows, step)]
+
+
 _blas_lock = threading.Lock()
 _blas_users: list[Any] = []
 _controller = cache(ThreadpoolController)

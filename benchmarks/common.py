@@ -1,0 +1,32 @@
+"""Timing and table printing for all benchmarks."""
+
+import time
+
+
+def race(contenders, rounds=5, budget=6.0):
+    """Best seconds and last result for each named function, taking turns.
+
+    A function stops being repeated once it has used `budget` seconds.
+    """
+    seconds, results = {name: [] for name in contenders}, {}
+    for _ in range(rounds):
+        for name, function in contenders.items():
+            if sum(seconds[name]) < budget:
+                start = time.perf_counter()
+                results[name] = function()
+                seconds[name].append(time.perf_counter() - start)
+    return {name: min(times) for name, times in seconds.items()}, results
+
+
+def table(title, *header):
+    print(f"\n### {title}\n")
+    row(*header)
+    row(*["---"] * len(header))
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def duration(seconds):
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"

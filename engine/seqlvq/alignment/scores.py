@@ -1,0 +1,120 @@
+"""The inner loop of all-pairs alignment: one target sequence in each vector lane.
+
+With the gaps folded into the scores, s(x, y) = gap(x) + gap(y) - cost(x, y), a cell of the table
+is max(diagonal + s, up, left) and the borders are zero. A padding symbol that scores zero changes
+nothing, so sequences of unequal length can share a pass.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+
+from .vector import NARROW_BYTES, load, maximum, store, store_columns
+
+ROWS = 8  # query symbols kept in registers during one pass over a tile
+
+
+@njit(inline="always")
+def _cell(diagonal: Any, up: Any, left: Any, profile: np.ndarray, at: int) -> tuple[Any, Any]:
+    """The next row's diagonal, and this cell."""
+    return left, maximum(maximum(diagonal + load(profile, at), left), up)
+
+
+@njit(nogil=True, cache=True)
+def _aligned(size: int, like: np.ndarray) -> np.ndarray:
+    """An empty array that starts on a cache line, so that no vector straddles two."""
+    raw = np.empty(size + 64, like.dtype)
+    return raw[(64 - np.int64(raw.ctypes.data) % 64) // like.itemsize :]
+
+
+@njit(nogil=True, cache=True)
+def best_scores(
+    table: np.ndarray,
+    queries: np.ndarray,
+    query_offsets: np.ndarray,
+    targets: np.ndarray,
+    target_starts: np.ndarray,
+    target_lengths: np.ndarray,
+    span: tuple[int, int, int, int],
+    tile: int,
+    mirror: bool,
+    out: np.ndarray,
+) -> None:
+    """Fill `out[query, target]` for the (first, end query, first, end target) of `span`.
+
+    `table[target symbol, query symbol]` holds s, with padding last on both axes and rows of a
+    multiple of 16 bytes. Each query is padded to a multiple of ROWS. Targets are sorted by length
+    and read `tile` positions at a time, which keeps their score profile in the cache. `mirror`
+    computes one triangle and copies it.
+    """
+    first_query, end_query, first_target, end_target = span
+    lanes = NARROW_BYTES // table.itemsize
+    symbols = table.shape[1]
+    stride = (tile + 1) * lanes
+    origin = query_offsets[first_query]
+    profile = _aligned(symbols * stride, table)  # [query symbol, position, lane]
+    row = _aligned(stride, table)
+    edge = _aligned((query_offsets[end_query] - origin) * lanes, table)  # a tile's last column
+    starts = np.empty(stride, np.int64)  # [position, lane]: where its row of the table starts
+    zero = load(np.zeros(lanes, table.dtype), 0)
+
+    for block in range(first_target, end_target, lanes):
+        filled = min(lanes, end_target - block)
+        longest = target_lengths[block + filled - 1]
+        first = max(first_query, block) if mirror else first_query
+        for column in range(0, longest, tile):
+            width = min(tile, longest - column) * lanes
+            for lane in range(lanes):
+                target = min(block + lane, end_target - 1)
+                position = target_starts[target] + column
+                end = target_starts[target] + target_lengths[target]
+                for at in range(lane, width, lanes):
+                    code = targets[np.uintp(position)] if position < end else len(table) - 1
+                    starts[np.uintp(at)] = code * symbols
+                    position += 1
+            for symbol in range(0, symbols, 16 // table.itemsize):
+                for at in range(0, width, lanes):
+                    offsets = symbol, at, symbol * stride + at, stride
+                    store_columns(table, starts, profile, offsets)
+
+            resumed, last = column > 0, column + tile >= longest
+            for query in range(first, end_query):
+                for at in range(0, width, lanes):
+                    store(row, at, zero)
+                corner = zero
+                for i in range(query_offsets[query], query_offsets[query + 1], ROWS):
+                    e = (i - origin) * lanes
+                    h0 = h1 = h2 = h3 = h4 = h5 = h6 = h7 = zero
+                    if resumed:
+                        h0, h1 = load(edge, e), load(edge, e + lanes)
+                        h2, h3 = load(edge, e + 2 * lanes), load(edge, e + 3 * lanes)
+                        h4, h5 = load(edge, e + 4 * lanes), load(edge, e + 5 * lanes)
+                        h6, h7 = load(edge, e + 6 * lanes), load(edge, e + 7 * lanes)
+                    q = np.uintp(i)
+                    p0, p1 = queries[q] * stride, queries[q + 1] * stride
+                    p2, p3 = queries[q + 2] * stride, queries[q + 3] * stride
+                    p4, p5 = queries[q + 4] * stride, queries[q + 5] * stride
+                    p6, p7 = queries[q + 6] * stride, queries[q + 7] * stride
+                    above, corner = corner, h7
+                    for at in range(0, width, lanes):
+                        diagonal, above = above, load(row, at)
+                        diagonal, h0 = _cell(diagonal, above, h0, profile, p0 + at)
+                        diagonal, h1 = _cell(diagonal, h0, h1, profile, p1 + at)
+                        diagonal, h2 = _cell(diagonal, h1, h2, profile, p2 + at)
+                        diagonal, h3 = _cell(diagonal, h2, h3, profile, p3 + at)
+                        diagonal, h4 = _cell(diagonal, h3, h4, profile, p4 + at)
+                        diagonal, h5 = _cell(diagonal, h4, h5, profile, p5 + at)
+                        diagonal, h6 = _cell(diagonal, h5, h6, profile, p6 + at)
+                        diagonal, h7 = _cell(diagonal, h6, h7, profile, p7 + at)
+                        store(row, at, h7)
+                    if not last:
+                        for h in (h0, h1, h2, h3, h4, h5, h6, h7):
+                            store(edge, e, h)
+                            e += lanes
+                if last:
+                    for lane in range(filled):
+                        score = row[np.uintp(width - lanes + lane)]
+                        out[np.uintp(query), np.uintp(block + lane)] = score
+                        if mirror:
+                            out[np.uintp(block + lane), np.uintp(query)] = score
