@@ -1,0 +1,122 @@
+"""Seeger's mutual-information kernel (2002): alike if the same models explain them."""
+
+import copy
+from collections.abc import Callable
+from functools import partial
+from typing import Self
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from ..data.alphabet import Symbols
+from ..threads import serial_blas
+from .base import OnHMM
+from .checks import check_choice, check_real, check_whole, generator
+from .features import Embedding
+from .hmm import HMM
+from .markov import Chain
+from .sampling import Posterior
+
+MODELS = ("markov", "hmm")
+SAMPLERS = ("mean-field", "exact")
+PROBES = 32  # sequences, and models, from which the default trust is judged
+
+
+class MutualInformationKernel(OnHMM):
+    """K(x, x') = Q(x, x') / sqrt(Q(x, x) Q(x', x')), with Q the mean of p(x | m) p(x' | m).
+
+    The models m follow the prior times the likelihood of the n sequences given to `fit`, raised
+    to the power `trust` / n.
+
+    Parameters
+    ----------
+    model : "markov" is a Markov chain of this `order`, in closed form. "hmm" averages over
+        `n_samples` models of the shape of `hmm`, drawn with `random_state`.
+    trust : from 0, the prior alone, to n, the full posterior. None takes the trust at which a
+        typical pair has a kernel value near 1/2, so that it is neither all 0 nor all 1.
+    sampler : "mean-field" holds the posterior of the hidden paths fixed, so draws cost nothing.
+        "exact" is Hamiltonian Monte Carlo, with six passes over the sequences for each draw.
+    prior : the pseudocount of the Dirichlet prior on every distribution.
+
+    Attributes
+    ----------
+    trust_, max_trust_ : the trust in use, and n.
+    """
+
+    def __init__(
+        self,
+        model: str = "markov",
+        *,
+        trust: float | None = None,
+        order: int = 1,
+        prior: float = 1.0,
+        hmm: HMM | None = None,
+        n_samples: int = 256,
+        sampler: str = "mean-field",
+        random_state: int | None = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.model = model
+        self.trust = trust
+        self.order = order
+        self.prior = prior
+        self.hmm = hmm
+        self.n_samples = n_samples
+        self.sampler = sampler
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def with_trust(self, trust: float | None) -> Self:
+        """A fitted copy with another trust, without fitting the model again."""
+        check_is_fitted(self)
+        twin = copy.copy(self)
+        twin.trust = trust
+        with serial_blas():
+            twin._temper()
+            twin._embed_train(self.sequences_)
+        return twin
+
+    def _learn(self, pool: list[Symbols]) -> None:
+        check_choice("model", self.model, MODELS)
+        check_choice("sampler", self.sampler, SAMPLERS)
+        check_whole("order", self.order, 0, 31)
+        check_real("prior", self.prior, 0.1, 1e6)
+        check_whole("n_samples", self.n_samples, 1, 100_000)
+        self.max_trust_ = len(pool)
+        self._probes = pool[:: -(-len(pool) // PROBES)]
+        self._family: Chain | Posterior
+        if self.model == "markov":
+            self._family = Chain(pool, self.order, self.prior)
+        else:
+            self.hmm_ = self._fit_hmm(pool)
+            seed = int(generator(self.random_state).integers(2**63))
+            self._family = Posterior(pool, self.hmm_, self.prior, seed, self.n_jobs)
+        self._temper()
+
+    def _temper(self) -> None:
+        if self.trust is not None:
+            check_real("trust", self.trust, 0, self.max_trust_)
+        self.trust_ = self._suitable_trust() if self.trust is None else float(self.trust)
+        self._embedding = self._tempered(self.trust_, self.n_samples, self.sampler == "exact")
+
+    def _tempered(self, trust: float, n_samples: int, exact: bool) -> Callable[..., Embedding]:
+        share = trust / self.max_trust_
+        if isinstance(self._family, Chain):
+            return partial(self._family.embed, share)
+        return self._family.tempered(share, n_samples, exact)
+
+    def _suitable_trust(self) -> float:
+        """The trust at which the median of K is near 1/2; -log K falls about as 1 / trust."""
+        trust, size = float(self.max_trust_), len(self._probes)
+        for _ in range(3 if size > 1 else 0):
+            probes, values = (
+                self._tempered(trust, PROBES, False)(self._probes),
+                np.zeros((size, size)),
+            )
+            probes.against(probes)(values, slice(0, size), 0)
+            typical = max(np.median(values[np.triu_indices(size, 1)]), 1e-9)
+            trust = float(np.clip(trust * -np.log2(typical), 1, self.max_trust_))
+        return trust
+
+    def _embed(self, sequences: list[Symbols]) -> Embedding:
+        return self._embedding(sequences)
