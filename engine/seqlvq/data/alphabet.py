@@ -23,8 +23,11 @@ def as_sequences(sequences: Any) -> list[Symbols]:
         table = np.asarray(sequences, dtype=object)
         sequences = table[:, 0] if table.shape[1] == 1 else table
     found = sequences.tolist() if hasattr(sequences, "tolist") else list(sequences)
-    if set(map(type, found)) <= {str}:
+    kinds = set(map(type, found))
+    if kinds <= {str}:
         return found
+    if kinds == {list} and set(map(type, chain(*found))) <= {str} and all(chain(*found)):
+        return list(map(list, found))
     return [_as_sequence(sequence, index) for index, sequence in enumerate(found)]
 
 

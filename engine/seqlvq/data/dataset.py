@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 from numbers import Integral, Real
 from typing import Any
 
@@ -89,8 +90,14 @@ class Dataset:
     @cached_property
     def groups(self) -> np.ndarray:
         """For each row, the first row that holds the identical sequence."""
-        first: dict[tuple[str, ...], int] = {}
-        rows = [first.setdefault(tuple(s), row) for row, s in enumerate(self.sequences)]
+        first: dict[Any, int] = {}
+        # A string equals the list of its characters; only a mix of the two needs converting.
+        keys = (
+            self.sequences
+            if set(map(type, self.sequences)) == {str}
+            else map(tuple, self.sequences)
+        )
+        rows = [first.setdefault(key, row) for row, key in enumerate(keys)]
         return np.array(rows, np.int64)
 
     def take(self, rows: Any) -> "Dataset":
@@ -133,13 +140,21 @@ class Dataset:
         firsts, group_of, sizes = np.unique(self.groups, return_inverse=True, return_counts=True)
         order = np.random.default_rng(seed).permutation(len(firsts))
         order = order[np.argsort(-sizes[order], kind="stable")]
-        members = np.split(labels[np.argsort(group_of, kind="stable")], np.cumsum(sizes)[:-1])
-        wanted = np.outer(np.bincount(labels), shares)
-        dealt = np.zeros_like(wanted)
+        grouped = labels[np.argsort(group_of, kind="stable")].tolist()
+        ends = np.cumsum(sizes).tolist()
+        members = [grouped[start:end] for start, end in pairwise([0, *ends])]
+        # Plain lists, since this loop visits every row and arrays are slow on so few numbers.
+        wanted = np.outer(shares, np.bincount(labels)).tolist()
+        dealt = [[0] * len(row) for row in wanted]
         parts = np.zeros(len(firsts), np.int64)
-        for group in order:
-            own = members[group]
-            if dealt[own, 0].all():
-                parts[group] = (wanted[own] - dealt[own]).sum(axis=0).argmax()
-            np.add.at(dealt[:, parts[group]], own, 1)
+        for group in order.tolist():
+            own, part = members[group], 0
+            if all(map(dealt[0].__getitem__, own)):
+                lacking = [
+                    sum(want[label] - has[label] for label in own)
+                    for want, has in zip(wanted, dealt, strict=True)
+                ]
+                parts[group] = part = lacking.index(max(lacking))
+            for label in own:
+                dealt[part][label] += 1
         return parts[group_of]

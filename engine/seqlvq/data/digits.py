@@ -36,7 +36,7 @@ def chain_code(image: np.ndarray) -> str:
     from contourpy import LineType, contour_generator
 
     lines = contour_generator(z=image, line_type=LineType.Separate).lines(INK)
-    points = np.floor(np.asarray(max(lines, key=len))[:-1] + 0.5).astype(int)
+    points = np.floor(max(map(np.asarray, lines), key=len)[:-1] + 0.5).astype(int)
     points = np.roll(points, -np.lexsort((points[:, 0], -points[:, 1]))[0], axis=0)
     steps = np.roll(points, -1, axis=0) - points
     steps = steps[steps.any(axis=1)]

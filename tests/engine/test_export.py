@@ -1,0 +1,120 @@
+import csv
+import io
+from functools import cache
+
+import numpy as np
+import pytest
+from Bio.Align import PairwiseAligner, substitution_matrices
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from seqlvq import Costs, Dataset, InputError, load
+from seqlvq.data import Upload, preview, read_costs
+from seqlvq.export import costs_csv, costs_ncbi, dataset_csv, matrix_csv, table_csv
+
+awkward = st.text("aA1é=+-@'\",;#\t\n ", min_size=1, max_size=4)
+
+
+def cells(text):
+    return list(csv.reader(io.StringIO(text, newline="")))
+
+
+def random_costs(symbols, seed):
+    return Costs(symbols, np.random.default_rng(seed).random((len(symbols) + 1,) * 2))
+
+
+def distance(x, y, costs):
+    """The textbook recursion."""
+    x, y = ([costs.alphabet.index(symbol) for symbol in s] for s in (x, y))
+
+    @cache
+    def best(i, j):
+        steps = [best(i - 1, j) + costs.matrix[x[i - 1], -1]] if i else []
+        steps += [best(i, j - 1) + costs.matrix[-1, y[j - 1]]] if j else []
+        steps += [best(i - 1, j - 1) + costs.matrix[x[i - 1], y[j - 1]]] if i and j else []
+        return min(steps, default=0)
+
+    return best(len(x), len(y))
+
+
+@given(st.lists(awkward, min_size=1, max_size=6, unique=True), st.integers(0, 9))
+@example(["-", "=", "+", "gap", " ", "X", "XY", "#"], 0)
+@example(list("fedcba=ABCDEF"), 0)
+def test_costs_come_back_exactly_from_csv(symbols, seed):
+    costs = random_costs(symbols, seed)
+    assert read_costs(Upload("costs.csv", costs_csv(costs))) == costs
+
+
+@given(st.data(), st.sampled_from(["a=A", "#+,-", ["X", "XY", "é"]]), st.integers(0, 99))
+def test_biopython_finds_an_optimal_alignment_with_the_ncbi_export(data, symbols, seed):
+    costs = random_costs(symbols, seed)
+    x, y = (data.draw(st.lists(st.sampled_from(symbols), min_size=1, max_size=9)) for _ in "xy")
+    scores = substitution_matrices.read(io.StringIO(costs_ncbi(costs)))
+    aligner = PairwiseAligner(mode="global", substitution_matrix=scores, gap_score=0)
+    pair = map("".join, (x, y)) if isinstance(symbols, str) else (x, y)
+    columns = aligner.align(*pair)[0].indices.T
+    codes = [[*map(costs.alphabet.index, s), -1] for s in (x, y)]  # index -1 is the gap
+    rescored = sum(costs.matrix[codes[0][i], codes[1][j]] for i, j in columns)
+    assert rescored == pytest.approx(distance(x, y, costs))
+
+
+@pytest.mark.parametrize("symbols", ["A", "AC", "#+,-", ["X", "XY"]])
+def test_costs_come_back_from_the_ncbi_export(symbols):
+    costs = random_costs(symbols, 0)
+    found = read_costs(Upload("scores", costs_ncbi(costs)))
+    assert found.alphabet == costs.alphabet
+    np.testing.assert_allclose(found.matrix, costs.matrix, atol=1e-15)
+
+
+def test_ncbi_format_refuses_a_symbol_with_a_space():
+    with pytest.raises(InputError, match="'at work'"):
+        costs_ncbi(Costs.unit(["at work", "home"]))
+
+
+@given(st.lists(awkward, min_size=1, max_size=4))
+@example(["=A=a", "+1", "-x", "@SUM(A1)", "\t=1", " =1"])
+def test_no_text_becomes_a_formula(texts):
+    table = table_csv({texts[0]: texts, "tokens": [[text, "b"] for text in texts]})
+    for text in (table, matrix_csv(np.eye(len(texts)), texts)):
+        for cell in (cell for row in cells(text) for cell in row):
+            assert cell[0] not in "=+-@\t\r " or cell[1:].isdigit() and cell[0] == "-"
+
+
+@given(st.lists(st.tuples(awkward, awkward, st.text("aA=+@'0", min_size=1)), min_size=1))
+def test_our_reader_gets_the_same_text_back(rows):
+    ids, labels, sequences = zip(*rows, strict=True)
+    text = dataset_csv(Dataset(sequences, labels, ids=ids))
+    assert preview(Upload("data.csv", text)).first_rows(len(rows)) == rows
+
+
+@pytest.mark.parametrize(
+    "sequences",
+    [
+        load("chromosomes-simulated", per_class=2).sequences,
+        [["X", "XY"], ["=", "X", "X"]],
+        [["at work", "home"], ["home", "at work", "full-time"]],
+    ],
+)
+def test_sequences_come_back(sequences):
+    assert preview(Upload("f", dataset_csv(Dataset(sequences)))).data.sequences == sequences
+
+
+def test_numbers_stay_numbers_and_keep_their_digits():
+    columns = {"epoch": range(2), "cost": np.array([-0.1 - 0.2, np.nan]), "label": ["-1", None]}
+    assert cells(table_csv(columns)) == [
+        ["epoch", "cost", "label"],
+        ["0", "-0.30000000000000004", "-1"],
+        ["1", "", ""],
+    ]
+
+
+def test_a_matrix_has_named_rows_and_columns():
+    text = matrix_csv([[0.0, -1.5, 2.0]], ["a,b"], np.array([4, 5, 6]))
+    assert cells(text) == [["id", "4", "5", "6"], ["a,b", "0.0", "-1.5", "2.0"]]
+
+
+def test_mismatched_sizes_are_refused():
+    with pytest.raises(InputError, match="differ in length"):
+        table_csv({"a": [1], "b": [1, 2]})
+    with pytest.raises(InputError, match=r"\(2, 2\).*1 row names"):
+        matrix_csv(np.eye(2), ["a"])
