@@ -65,15 +65,22 @@ def parallel_map(
     return results
 
 
-def row_blocks(rows: int, width: int, cells: int = 2**18) -> list[slice]:
-    """Slices of a rows x width array with about `cells` cells each, whatever the thread count."""
+def row_blocks(shape: tuple[int, ...], cells: int = 2**18) -> list[slice]:
+    """Slices of the rows of a matrix, with about `cells` cells each, whatever the thread count."""
+    rows, width = shape
     step = max(1, cells // max(width, 1))
     return [slice(start, start + step) for start in range(0, rows, step)]
 
 
 _blas_lock = threading.Lock()
 _blas_users: list[Any] = []
-_controller = cache(ThreadpoolController)
+
+
+@cache
+def _controller() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401 (a controller sees only the libraries that are loaded)
+
+    return ThreadpoolController()
 
 
 @contextmanager

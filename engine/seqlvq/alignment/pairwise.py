@@ -73,7 +73,7 @@ def distance_matrix(
     queries = _Side(xs, counted[:-1, -1])
     targets = queries if mirror else _Side(ys, counted[-1, :-1])
     scores = _all_scores(_fold(counted).astype(lane), queries, targets, mirror, n_jobs)
-    out = np.empty(scores.shape, dtype)
+    out: np.ndarray = np.empty(scores.shape, dtype)
 
     def finish(rows: slice) -> None:
         gaps = queries.gaps[rows], targets.gaps
@@ -82,7 +82,7 @@ def distance_matrix(
             sides = xs.codes, xs.offsets[rows.start :], ys.codes, ys.offsets
             _redo_cancelled(counted, *sides, *gaps, out[rows])
 
-    parallel_map(finish, row_blocks(*out.shape), n_jobs)
+    parallel_map(finish, row_blocks(out.shape), n_jobs)
     return out
 
 

@@ -1,0 +1,117 @@
+"""Why a sequence is classified as it is, and what a training sample asks of the costs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .alignment.table import Alignment, align
+from .data.alphabet import Symbols
+from .errors import InputError
+from .lvq import glvq
+from .lvq.descent import free_entries
+from .lvq.hebbian import hebbian_rates
+from .lvq.prototypes import mix, row_factor, spreads
+from .model import Model
+from .snapshot import Snapshot
+from .threads import serial_blas
+from .trainer import Trainer
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """A prototype, and a sequence's alignment with that prototype's nearest exemplar."""
+
+    prototype: int
+    label: Any
+    distance: float  # to the prototype itself
+    exemplar: Symbols
+    alignment: Alignment
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """A sequence between the nearest prototype of its class (w+) and of another class (w-)."""
+
+    predicted: Any
+    right: Match
+    wrong: Match
+    mu: float  # (d+ - d-) / (|d+| + |d-|), below 0 when w+ wins
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    """One training sample's part in the next update of the costs."""
+
+    explanation: Explanation
+    cost: float  # Phi(mu)
+    by_right: float  # its derivative by d+
+    by_wrong: float  # and by d-
+    push: np.ndarray  # over the snapshot's alphabet; above 0 where a cost is pushed up
+
+
+def explain(model: Model, sequence: Symbols, label: Any = None) -> Explanation:
+    """Explain one sequence. Without a `label` that the model knows, the prediction stands in."""
+    return _explain(model, sequence, label, model.prototype_distances([sequence])[0])
+
+
+def explain_update(trainer: Trainer, snapshot: Snapshot, row: int) -> Update:
+    """What training sample `row` does to the costs of `snapshot`. The trainer is not changed.
+
+    Under the Hebbian rule `push` is the sample's step. Otherwise it is minus the gradient of the
+    sample's own cost, estimated from sampled pairs as in training.
+    """
+    model, settings, train = snapshot.model, snapshot.settings, trainer.train
+    if model.metric.kernel is not None:
+        raise InputError("A run on a kernel has no costs to update.")
+    hebbian, sequence = settings.rule == "hebbian", train.sequences[row]
+    if hebbian:  # which works on the plain distances
+        with serial_blas():
+            to_landmarks = model.landmark_distances(trainer.landmarks.sequences)
+            inner = spreads(mix(to_landmarks, model.coefficients), model.coefficients)
+        distances = model.landmark_distances([sequence])[0] @ model.coefficients - inner
+    else:
+        distances = model.prototype_distances([sequence])[0]
+    found = _explain(model, sequence, train.labels[row], distances)
+    sharpness = 0.0 if hebbian else float(settings.sharpness)
+    _, cost, *slopes = glvq.sample_cost(found.right.distance, found.wrong.distance, sharpness)
+    pulls = np.zeros((len(train), len(distances)), np.float32)
+    pulls[row, [found.right.prototype, found.wrong.prototype]] = slopes
+    pulls *= trainer.task.weights[row]
+
+    free = free_entries(len(model.costs().matrix), settings.freeze)
+    if hebbian:
+        matches = found.right, found.wrong
+        gradient = sum(pulls[row, m.prototype] * m.alignment.edit_counts for m in matches)
+        gradient = gradient * hebbian_rates(free, settings.hebbian_rate)
+    else:
+
+        def table_slopes(rows: np.ndarray) -> np.ndarray:
+            chosen = [train.sequences[index] for index in rows]
+            return model.saturation.slope(model.landmark_distances(chosen))
+
+        factor = row_factor(pulls, model.coefficients, trainer.task.landmarks)
+        rng = np.random.default_rng([settings.seed, snapshot.epoch, row])
+        arguments = model.metric, factor, model.coefficients, table_slopes, rng
+        gradient = trainer.sampler.brief().cost_gradient(*arguments).sum(axis=0) * free
+    codes = model.costs().alphabet.encode([list(snapshot.alphabet)], unknown=True).codes
+    padded = np.insert(np.insert(-(gradient + gradient.T), -1, 0, axis=0), -1, 0, axis=1)
+    return Update(found, cost, slopes[0], slopes[1], padded[np.ix_([*codes, -1], [*codes, -1])])
+
+
+def _explain(model: Model, sequence: Symbols, label: Any, distances: np.ndarray) -> Explanation:
+    classes, labels = model.classes.tolist(), model.prototype_labels.tolist()
+    predicted = labels[distances.argmin()]
+    code = classes.index(label if label in classes else predicted)
+
+    def match(prototype: int) -> Match:
+        exemplar, costs = model.exemplar_sequences(prototype)[0], model.costs(labels[prototype])
+        alignment = align(
+            sequence, exemplar, costs.over(dict.fromkeys([*costs.alphabet, *sequence]))
+        )
+        return Match(prototype, labels[prototype], float(distances[prototype]), exemplar, alignment)
+
+    right, wrong = map(match, glvq.winners(distances, code, model.prototype_classes))
+    return Explanation(
+        predicted, right, wrong, glvq.sample_cost(right.distance, wrong.distance, 0.0)[0]
+    )

@@ -1,0 +1,87 @@
+"""The gradient rule's step: Adam on log costs, with a prior that shares evidence between edits.
+
+A log cost moves by the sum of several terms: one for all gaps or all replacements, one for each
+of its two symbols, one of its own, and with a matrix per class one for that class. All but the
+first pay a quadratic penalty, so an edit that the data say little about follows its kind.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+GRID = 64  # published costs are multiples of about 1/64 of their mean, which integer lanes need
+_MOMENTUM, _MEMORY = 0.5, 0.9
+_HALVING = 10  # the step size has halved after this many steps
+SYM = 1.0
+CLS = 3.0
+SHARED = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Descent:
+    """Everything that the next step needs."""
+
+    costs: np.ndarray  # (matrices, K+1, K+1), before rounding to the grid
+    moments: np.ndarray  # (3, terms): each term's value, and Adam's two running means
+    steps: int = 0
+
+    @classmethod
+    def start(cls, costs: np.ndarray) -> "Descent":
+        return cls(costs, np.zeros((3, len(_terms(costs.shape)[1])), np.float32))
+
+    def step(self, gradient: np.ndarray, free: np.ndarray, rate: float, prior: float) -> "Descent":
+        """Follow `gradient`, taken by the costs, on the entries where `free` is true."""
+        indices, penalties = _terms(self.costs.shape)
+        values, mean, square = self.moments.astype(np.float64)
+        by_log = (gradient * self.costs * free).ravel()
+        slope = sum(np.bincount(index, by_log, len(values)) for index in indices)
+        slope = slope + prior * penalties * values
+
+        steps = self.steps + 1
+        mean = _MOMENTUM * mean + (1 - _MOMENTUM) * slope
+        square = _MEMORY * square + (1 - _MEMORY) * slope**2
+        # The prior's curvature joins Adam's divisor: a weak gradient then makes a small step.
+        divisor = np.sqrt(square / (1 - _MEMORY**steps)) + prior * penalties * rate + 1e-12
+        change = -rate / (1 + self.steps / _HALVING) * mean / (1 - _MOMENTUM**steps) / divisor
+        change[:2] *= SHARED
+        change[2 : 2 + len(free)] *= SYMRATE
+
+        moved = self.costs * np.exp(sum(change[i] for i in indices)).reshape(self.costs.shape)
+        typical = self.costs[:, off_diagonal(len(free))].mean() or 1.0
+        if free.sum() == off_diagonal(len(free)).sum():  # only ratios matter, so fix the scale
+            moved *= typical / (moved[:, free].mean() or 1.0)
+        costs = np.where(free, np.clip(moved, typical / 100, typical * 100), self.costs)
+        return Descent(costs, np.array([values + change, mean, square], np.float32), steps)
+
+    def published(self, free: np.ndarray, current: np.ndarray) -> np.ndarray:
+        """The `free` costs on the grid; the others as they are in `current`."""
+        typical = self.costs[:, off_diagonal(len(free))].mean() or 1.0
+        unit = 2.0 ** np.round(np.log2(typical)) / GRID
+        return np.where(free, np.maximum(np.round(self.costs / unit), 1) * unit, current)
+
+
+SYMRATE = 0.5
+
+
+def off_diagonal(size: int) -> np.ndarray:
+    return ~np.eye(size, dtype=bool)
+
+
+def free_entries(size: int, freeze: str) -> np.ndarray:
+    """Mask of the costs that may learn: never a match, and never what `freeze` names."""
+    gaps = np.maximum.outer(np.arange(size), np.arange(size)) == size - 1
+    return off_diagonal(size) & {"nothing": True, "gaps": ~gaps, "replacements": gaps}[freeze]
+
+
+def _terms(shape: tuple[int, ...]) -> tuple[list[np.ndarray], np.ndarray]:
+    """For each kind of term, every entry's index into the terms; and each term's penalty."""
+    matrices, size, _ = shape
+    owner, row, column = np.indices(shape).reshape(3, -1)
+    low, high = np.minimum(row, column), np.maximum(row, column)
+    pair, pairs = high * (high + 1) // 2 + low, size * (size + 1) // 2
+    indices = [(high == size - 1).astype(np.int64), 2 + low, 2 + high, 2 + size + pair]
+    penalties = [np.zeros(2), np.full(size, SYM), np.ones(pairs)]
+    if matrices > 1:
+        indices.append(2 + size + pairs * (1 + owner) + pair)
+        penalties.append(np.full(matrices * pairs, CLS))
+    return indices, np.concatenate(penalties)

@@ -1,0 +1,87 @@
+"""A trained classifier: costs, and prototypes made of landmark sequences."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import limits
+from .alignment.costs import Costs
+from .data.alphabet import Symbols, as_sequences
+from .data.dataset import Dataset
+from .errors import InputError
+from .lvq.glvq import margins
+from .lvq.metric import Metric, Saturation
+from .lvq.prototypes import mix
+from .threads import row_blocks, serial_blas
+
+_STREAM_CELLS = 2**23
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Classifies by the nearest prototype. Immutable, so any thread may use it."""
+
+    metric: Metric
+    saturation: Saturation
+    landmarks: Dataset
+    coefficients: np.ndarray  # (landmarks, prototypes), the paper's alpha; columns sum to 1
+    spreads: np.ndarray  # (prototypes,), the second term of the relational distance
+    prototype_classes: np.ndarray  # (prototypes,), sorted positions in `classes`
+    exemplars: np.ndarray  # (prototypes, 5), nearest landmarks of the prototype's own class
+
+    def __post_init__(self) -> None:
+        for array in (self.coefficients, self.spreads, self.prototype_classes, self.exemplars):
+            array.flags.writeable = False
+
+    @property
+    def classes(self) -> np.ndarray:
+        return self.landmarks.classes
+
+    @property
+    def prototype_labels(self) -> np.ndarray:
+        return self.classes[self.prototype_classes]
+
+    def costs(self, label: Any = None) -> Costs:
+        """The scoring matrix of class `label`. With a matrix per class, None gives their mean."""
+        matrices = self.metric.costs
+        if len(matrices) == 1:
+            return matrices[0]
+        if label is None:
+            return Costs(matrices[0].alphabet, np.mean([c.matrix for c in matrices], axis=0))
+        if label not in self.classes.tolist():
+            raise InputError(f"{label!r} is not one of the model's classes.")
+        return matrices[self.classes.tolist().index(label)]
+
+    def exemplar_sequences(self, prototype: int) -> list[Symbols]:
+        """The real sequences of its class that are nearest to a prototype, nearest first."""
+        return [self.landmarks.sequences[k] for k in dict.fromkeys(self.exemplars[prototype])]
+
+    def landmark_distances(self, sequences: list[Symbols], n_jobs: int | None = None) -> np.ndarray:
+        """(sequences, landmarks) alignment distances."""
+        landmarks = self.landmarks
+        return self.metric.distances(
+            sequences, landmarks.sequences, landmarks.label_codes(), n_jobs
+        )
+
+    def prototype_distances(self, sequences: Any, n_jobs: int | None = None) -> np.ndarray:
+        """(sequences, prototypes) distances, worked out in blocks so that memory stays small."""
+        sequences = as_sequences(sequences)
+        limits.check_lengths(sequences)
+        out = np.empty((len(sequences), len(self.spreads)), np.float32)
+        for rows in row_blocks((len(sequences), len(self.landmarks)), _STREAM_CELLS):
+            table = self.saturation(self.landmark_distances(sequences[rows], n_jobs), n_jobs)
+            out[rows] = self.distances_from(table, n_jobs)
+        return out
+
+    def distances_from(self, table: np.ndarray, n_jobs: int | None = None) -> np.ndarray:
+        """The distances to the prototypes, given the dissimilarities to the landmarks."""
+        with serial_blas():
+            return mix(table, self.coefficients, n_jobs) - self.spreads
+
+    def margins(self, sequences: Any, n_jobs: int | None = None) -> np.ndarray:
+        """(sequences, classes) margins in [-1, 1]; only the predicted class's is positive."""
+        return margins(self.prototype_distances(sequences, n_jobs), self.prototype_classes)
+
+    def predict(self, sequences: Any, n_jobs: int | None = None) -> np.ndarray:
+        return self.prototype_labels[self.prototype_distances(sequences, n_jobs).argmin(axis=1)]

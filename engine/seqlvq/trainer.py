@@ -1,0 +1,257 @@
+"""Training, one epoch at a time."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from . import limits
+from .data.dataset import Dataset
+from .errors import InputError
+from .lvq import start
+from .lvq.descent import Descent, free_entries
+from .lvq.gradient import PairSampler
+from .lvq.hebbian import hebbian_rates, hebbian_update
+from .lvq.metric import Metric, Saturation
+from .lvq.prototypes import Space, Task, row_factor
+from .model import Model
+from .settings import LIVE, Settings
+from .snapshot import Scorer, Snapshot
+from .threads import serial_blas
+
+EXEMPLARS = 5
+G = [2.0, 0.0]
+
+
+@dataclass(frozen=True, eq=False)
+class _Tables:
+    """The large arrays, which follow from the metric and are kept while it stays the same."""
+
+    metric: Metric
+    distances: np.ndarray  # (training samples, landmarks)
+    saturation: Saturation
+    space: Space
+    test: np.ndarray | None  # (test samples, landmarks) dissimilarities
+
+
+class Trainer:
+    """Learns costs and prototypes from `train`; `test` is only ever scored.
+
+    `snapshot` is the current state, epoch 0 at first. Given a fitted `kernel`, prototypes learn
+    on its induced distance and the costs play no part. `landmark_rows` overrides the choice of
+    landmarks.
+    """
+
+    def __init__(
+        self,
+        train: Dataset,
+        test: Dataset | None = None,
+        settings: Settings | None = None,
+        *,
+        kernel: Any = None,
+        sample_weight: Any = None,
+        landmark_rows: np.ndarray | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.train, self.test, self.n_jobs = train, test if test and len(test) else None, n_jobs
+        self._settings = settings = (settings or Settings()).replace()
+        labels = train.label_codes()
+        if len(train.classes) < 2:
+            raise InputError(f"Training needs two classes or more, not {len(train.classes)}.")
+        self._scorers = [Scorer(data, train) for data in (train, self.test) if data]
+
+        rng = self._rng(0)
+        seen = set().union(*train.sequences)
+        if not seen:
+            raise InputError("All training sequences are empty.")
+        train.alphabet.encode([list(seen)])  # names any symbol that the alphabet lacks
+        costs = start.start_costs([s for s in train.alphabet if s in seen], settings, rng)
+        rows = start.choose_landmarks(labels, train.groups, settings.landmarks, rng)
+        rows = rows if landmark_rows is None else landmark_rows
+        matrices = len(train.classes) if settings.per_class_costs else 1
+        cells = (len(train) + len(self.test or [])) * len(rows)
+        limits.check(cells, limits.MATRIX_CELLS, "distances", "Use fewer landmarks or rows.")
+        entries = matrices * costs.matrix.size
+        limits.check(entries, limits.COSTS, "costs", "Use one matrix for all classes.")
+
+        self.landmarks = train if len(rows) == len(train) else train.take(rows)
+        self.task = _task(labels, rows, settings, sample_weight)
+        owners = labels[rows] if settings.per_class_costs else np.zeros(len(rows), np.int64)
+        self.sampler = PairSampler(costs.alphabet.encode(train.sequences), rows, owners, n_jobs)
+        self._cache: _Tables | None = None
+        metric = Metric((costs,) * matrices, settings.beta, kernel)
+        with serial_blas():
+            means = start.start_prototypes(self._tables(metric).space, rng)
+            self.snapshot = self._snapshot(0, metric, means, Descent.start(metric.matrices))
+
+    @property
+    def settings(self) -> Settings:
+        """A copy of the settings in force; `change` changes them."""
+        return self._settings.replace()
+
+    def step(self) -> Snapshot:
+        """One epoch: the prototypes learn, then the costs, and the prototypes settle to them."""
+        last, settings = self.snapshot, self._settings
+        epoch, metric, descent = last.epoch + 1, last.model.metric, last.descent
+        limits.check(epoch, limits.EPOCHS, "epochs", "Start a new run.")
+        rng, coefficients = self._rng(epoch), last.model.coefficients
+        rule = settings.rule if metric.kernel is None else "fixed"
+        with serial_blas():
+            if rule == "gradient" and settings.cost_rate > 0:
+                if epoch == 1 and PRE:
+                    coefficients = self._move_prototypes(metric, coefficients, rng)
+                metric, descent = self._descend(metric, coefficients, descent, rng)
+            elif rule == "hebbian" and epoch % settings.hebbian_every == 0:
+                metric = self._hebbian(last.model, rng)
+            coefficients = self._move_prototypes(metric, coefficients, rng)
+            self.snapshot = self._snapshot(epoch, metric, coefficients, descent)
+        return self.snapshot
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back to one of this run's snapshots, with the settings that it had."""
+        self.snapshot, self._settings = snapshot, snapshot.settings
+
+    def change(self, **values: Any) -> Snapshot:
+        """Change settings for the coming epochs; only those in `settings.LIVE` can."""
+        settings = self._settings.replace(**values)
+        if fixed := [name for name in values if name not in LIVE]:
+            raise InputError(f"{fixed[0]} cannot change during a run; {', '.join(LIVE)} can.")
+        self.restore(replace(self.snapshot, changed_settings=tuple(settings.changed().items())))
+        return self.snapshot
+
+    def edit_cost(
+        self, symbol: str | None, other: str | None, cost: float, label: Any = None
+    ) -> Snapshot:
+        """Set the cost between two symbols (None is the gap), for class `label` or for all."""
+        last = self.snapshot
+        metric = last.model.metric
+        alphabet = metric.costs[0].alphabet
+        row, column = (-1 if s is None else alphabet.index(s) for s in (symbol, other))
+        if row == column:
+            raise InputError("A match always costs nothing; choose two different symbols.")
+        last.model.costs(label)  # names an unknown class
+        matrices, smooth = list(metric.costs), last.descent.costs.copy()
+        for owner, costs in enumerate(matrices):
+            if label is None or len(matrices) == 1 or self.train.classes[owner] == label:
+                matrices[owner] = costs.with_cost(row, column, cost)
+                smooth[owner, row, column] = smooth[owner, column, row] = cost
+        metric, descent = (
+            replace(metric, costs=tuple(matrices)),
+            replace(last.descent, costs=smooth),
+        )
+        with serial_blas():
+            self.snapshot = self._snapshot(last.epoch, metric, last.model.coefficients, descent)
+        return self.snapshot
+
+    def _rng(self, epoch: int) -> np.random.Generator:
+        # One stream an epoch, so that a snapshot need not carry a generator's state.
+        return np.random.default_rng([self._settings.seed, epoch])
+
+    def _tables(self, metric: Metric) -> _Tables:
+        if self._cache is None or self._cache.metric is not metric:
+            self._cache = None  # frees the old tables before the new ones are made
+            rows, owners = self.task.landmarks, self.sampler.owners
+
+            def measure(data: Dataset) -> np.ndarray:
+                targets = self.landmarks.sequences
+                return metric.distances(data.sequences, targets, owners, self.n_jobs)
+
+            distances = measure(self.train)
+            mean = float(distances.mean(dtype=np.float64)) or 1.0
+            locality = self._settings.locality
+            g = G[0]
+            if G[1]:
+                near = np.where(distances > 0, distances, np.inf).min(axis=1).mean()
+                g = G[0] * (mean / near / 2) ** G[1]
+            saturation = Saturation(mean / g / locality if locality else None)
+            space = Space(saturation(distances, self.n_jobs), self.task, self.n_jobs)
+            test = saturation(measure(self.test), self.n_jobs) if self.test else None
+            self._cache = _Tables(metric, distances, saturation, space, test)
+        return self._cache
+
+    def _move_prototypes(
+        self, metric: Metric, coefficients: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        settings, space = self._settings, self._tables(metric).space
+        rate = settings.prototype_rate
+        if rate == 0:
+            return coefficients
+        if settings.prototype_update == "online":
+            return space.online_update(coefficients, rng.permutation(len(self.train)), rate)
+        prior = 2 * max(settings.sharpness, 1) * settings.prototype_prior
+        return space.batch_update(coefficients, self.snapshot.means, prior, rate)
+
+    def _descend(
+        self, metric: Metric, coefficients: np.ndarray, descent: Descent, rng: np.random.Generator
+    ) -> tuple[Metric, Descent]:
+        settings, tables, current = self._settings, self._tables(metric), metric.matrices
+        _, pulls = self.task.cost(tables.space.distances(coefficients)[0])
+        gradient = self.sampler.cost_gradient(
+            metric,
+            row_factor(pulls, coefficients, self.task.landmarks),
+            coefficients,
+            lambda rows: tables.saturation.slope(tables.distances[rows]),
+            rng,
+        )
+        if tables.saturation.reach is not None:
+            # The reach follows the mean distance, so scaling all costs changes nothing.
+            usage = self.sampler.usage(metric, rng)
+            gradient -= usage * np.vdot(gradient, current) / (np.vdot(usage, current) or 1.0)
+        free = free_entries(current.shape[1], settings.freeze)
+        prior = 2 / max(settings.sharpness, 1) * settings.cost_prior
+        descent = descent.step(gradient, free, settings.cost_rate, prior)
+        return metric.with_matrices(descent.published(free, current)), descent
+
+    def _hebbian(self, model: Model, rng: np.random.Generator) -> Metric:
+        settings, costs = self._settings, model.metric.matrices
+        task = replace(self.task, sharpness=0.0)
+        plain = Space(self._tables(model.metric).distances, task, self.n_jobs)
+        _, pulls = task.cost(plain.distances(model.coefficients)[0])
+        hebbian_update(
+            costs,
+            hebbian_rates(free_entries(costs.shape[1], settings.freeze), settings.hebbian_rate),
+            self.sampler.samples.codes,
+            self.sampler.samples.offsets,
+            rng.permutation(len(self.train)),
+            pulls,
+            task.landmarks[model.exemplars[:, 0]],
+            self.sampler.owners[model.exemplars[:, 0]],
+        )
+        return model.metric.with_matrices(costs)
+
+    def _snapshot(
+        self, epoch: int, metric: Metric, coefficients: np.ndarray, descent: Descent
+    ) -> Snapshot:
+        tables, task = self._tables(metric), self.task
+        distances, spreads = tables.space.distances(coefficients)
+        own = np.where(task.own, distances[task.landmarks], np.inf)
+        ranks = np.minimum(np.arange(EXEMPLARS)[:, None], task.own.sum(axis=0) - 1)
+        exemplars = np.take_along_axis(np.argsort(own, axis=0, kind="stable"), ranks, axis=0).T
+        labels = task.prototype_labels
+        model = Model(
+            metric, tables.saturation, self.landmarks, coefficients, spreads, labels, exemplars
+        )
+        train, test = self._scorers[0](labels[distances.argmin(axis=1)]), None
+        if tables.test is not None:
+            test = self._scorers[1](labels[model.distances_from(tables.test).argmin(axis=1)])
+        cost = task.cost(distances)[0] / task.weights.sum()
+        settings = tuple(self._settings.changed().items())
+        means = self.snapshot.means if epoch else coefficients
+        alphabet = self.train.alphabet
+        return Snapshot(epoch, model, cost, train, test, alphabet, means, descent, settings)
+
+
+PRE = True
+
+
+def _task(labels: np.ndarray, landmarks: np.ndarray, settings: Settings, given: Any) -> Task:
+    counts = np.bincount(labels)
+    weights = np.ones(len(labels)) if given is None else np.array(given, np.float64)
+    if weights.shape != labels.shape or not (0 < weights.sum() < np.inf and weights.min() >= 0):
+        raise InputError(f"sample_weight must be {len(labels)} numbers from 0 up, not all 0.")
+    if settings.class_weight == "balanced":
+        weights *= counts.mean() / counts[labels]
+    prototypes = np.minimum(np.bincount(labels[landmarks]), settings.prototypes_per_class)
+    prototype_labels = np.repeat(np.arange(len(counts)), prototypes)
+    prototype_labels.flags.writeable = False
+    return Task(labels, weights, landmarks, prototype_labels, settings.sharpness)

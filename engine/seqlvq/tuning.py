@@ -1,0 +1,60 @@
+"""Trying many settings, ranked on validation data that is taken from the training set."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from threading import Event
+from typing import Any
+
+from . import limits
+from .data.dataset import Dataset
+from .errors import InputError
+from .evaluation import Evaluation, Progress, run_trials
+from .settings import Settings
+
+VALIDATION_SHARE = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """One point of a sweep's grid, and its validation scores over the seeds."""
+
+    values: dict[str, Any]
+    settings: Settings
+    validation: Evaluation
+
+
+def sweep(
+    train: Dataset,
+    grid: Mapping[str, Sequence[Any]],
+    settings: Settings | None = None,
+    epochs: int = 10,
+    seeds: int = 3,
+    *,
+    n_jobs: int | None = None,
+    progress: Progress | None = None,
+    cancel: Event | None = None,
+) -> list[Candidate]:
+    """Every combination of the values in `grid`, best first.
+
+    Each of `seeds` runs holds out its own 30% of `train`, the same for all candidates. They rank
+    by mean accuracy there, or by balanced accuracy when `settings` weights the classes.
+    """
+    base = settings or Settings()
+    count = math.prod(map(len, grid.values())) * seeds
+    limits.check(count, limits.SWEEP_RUNS, "runs", "Try fewer values or seeds.")
+    if count < 1 or not grid or "seed" in grid:
+        raise InputError("A sweep needs a seed count from 1, and values for a setting but `seed`.")
+    points = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    tried = [base.replace(**point) for point in points]
+    splits = {
+        seed % 2**32: train.split(VALIDATION_SHARE, seed)
+        for seed in range(base.seed, base.seed + seeds)
+    }
+    trials = [(*split, one.replace(seed=seed)) for one in tried for seed, split in splits.items()]
+    scores = run_trials(trials, epochs, n_jobs, progress, cancel)
+    found = map(Evaluation.of, scores.reshape(len(points), seeds, -1, 3))
+    candidates = [Candidate(*entry) for entry in zip(points, tried, found, strict=True)]
+    measure = "balanced_accuracy" if base.class_weight == "balanced" else "accuracy"
+    return sorted(candidates, key=lambda candidate: -candidate.validation.summary()[measure])
