@@ -3,7 +3,8 @@
 A state has one move for each transition that the topology allows, so work follows those alone.
 With `band` 1, move m leads from state i to i + m; with `band` 0 (ergodic) it leads to state m.
 `leaving[m, i]` is its probability, and `entering[m, j]` that of the m-th way into state j.
-Rows are padded with zeros to whole vectors. Position t has row t + 1 of the work arrays.
+Rows are padded with zeros to whole vectors, and moves to a multiple of `MOVES`. Position t has
+row t + 1 of the work arrays.
 """
 
 import math
@@ -19,6 +20,7 @@ from .vectors import LANES, load, splat, total
 # be needed later. So every state gets this much for free, and `_backward` measures what came of it.
 LEAK = 1e-140
 NEGLIGIBLE = 1e-15
+MOVES = 4  # tallied at once
 
 
 class Padded(NamedTuple):
@@ -40,22 +42,27 @@ def _linked(values: np.ndarray, row: int, state: int, move: int, direction: int)
     return splat(values[np.uintp(row + move)])
 
 
+@njit(cache=True, nogil=True, inline="always")
+def _gather(values: np.ndarray, row: int, state: int, weights: np.ndarray, direction: int) -> Any:
+    """The leak plus the sum over moves of weight times linked value."""
+    n_moves, width = weights.shape
+    found = splat(LEAK)
+    for move in range(n_moves):
+        linked = _linked(values, row, state, move, direction)
+        found = found + linked * load(weights, move * width + state)
+    return found
+
+
 @njit(cache=True, nogil=True, error_model="numpy")
 def _forward(codes: np.ndarray, model: Padded, alpha: np.ndarray, scales: np.ndarray) -> float:
     """log p(x), leaving alpha_t(j) = e_j(x_t) sum_i alpha_t-1(i) a_ij / sum_i alpha_t-1(i)."""
     start, end, entering, _, emissions, band = model
-    n_moves, width = entering.shape
+    width = len(start)
     scale, product, score = 1.0, 1.0, 0.0
     for t in range(len(codes)):
         row, mass = t * width, splat(0.0)
         for state in range(0, width, LANES):
-            reach = splat(LEAK)
-            if t == 0:
-                reach = reach + load(start, state)
-            else:
-                for move in range(n_moves):
-                    source = _linked(alpha, row, state, move, -band)
-                    reach = reach + source * load(entering, move * width + state)
+            reach = _gather(alpha, row, state, entering, -band) if t else load(start, state) + LEAK
             value = reach * (load(emissions, codes[t] * width + state) * scale)
             store(alpha, row + width + state, value)
             mass = mass + (value * load(end, state) if t == len(codes) - 1 else value)
@@ -79,18 +86,14 @@ def _backward(
     Returns the posterior probability that rests on the leak.
     """
     _, end, _, leaving, emissions, band = model
-    n_moves, width = leaving.shape
-    leaked = splat(0.0)
+    width, leaked = len(end), splat(0.0)
     for t in range(len(codes) - 1, -1, -1):
         row = (t + 1) * width
         for state in range(0, width, LANES):
-            value = splat(LEAK)
             if t == len(codes) - 1:
                 value = load(end, state) * scales[t + 1]
             else:
-                for move in range(n_moves):
-                    target = _linked(onward, row + width, state, move, band)
-                    value = value + target * load(leaving, move * width + state)
+                value = _gather(onward, row + width, state, leaving, band)
             store(beta, row + state, value)
             value = value * (load(emissions, codes[t] * width + state) * scales[t])
             store(onward, row + state, value)
@@ -114,15 +117,26 @@ def _tally_moves(
 ) -> None:
     """Add p(h_t-1 = i, h_t = j | x) = alpha_t-1(i) a_ij onward_t(j) to row `rows[t]`."""
     leaving, band = model.leaving, model.band
-    n_moves, width = leaving.shape
-    for t in range(1, len(rows)):
+    _, n_moves, width = table.shape
+    first = 1
+    for last in range(2, len(rows) + 1):
+        if last < len(rows) and rows[last] == rows[first]:
+            continue  # a run of positions with one row is summed in registers
         for state in range(0, width, LANES):
-            source = load(alpha, t * width + state)
-            for move in range(n_moves):
-                target = _linked(onward, (t + 1) * width, state, move, band)
-                flow = source * load(leaving, move * width + state) * target
-                cell = (rows[t] * n_moves + move) * width + state
-                store(table, cell, load(table, cell) + flow)
+            for move in range(0, n_moves, MOVES):
+                a = b = c = d = splat(0.0)
+                for row in range(first * width, last * width, width):
+                    source = load(alpha, row + state)
+                    a = a + source * _linked(onward, row + width, state, move, band)
+                    b = b + source * _linked(onward, row + width, state, move + 1, band)
+                    c = c + source * _linked(onward, row + width, state, move + 2, band)
+                    d = d + source * _linked(onward, row + width, state, move + 3, band)
+                for extra in range(min(MOVES, n_moves - move)):
+                    at = (move + extra) * width + state
+                    cell = rows[first] * n_moves * width + at
+                    store(table, cell, load(table, cell) + load(leaving, at) * a)
+                    a, b, c = b, c, d
+        first = last
 
 
 @njit(cache=True, nogil=True)

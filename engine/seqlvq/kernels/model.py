@@ -10,7 +10,7 @@ import numpy as np
 
 from ..data.alphabet import Encoded
 from .checks import check_features
-from .forward_backward import Padded, forward_backward
+from .forward_backward import MOVES, Padded, forward_backward
 from .log_space import in_logs
 from .progress import tracked_map
 from .vectors import LANES
@@ -192,10 +192,10 @@ class Model:
 
         Every state emits that symbol alike, so it scores finitely and favours no path.
         """
-        n_states, n_symbols = self.n_states, len(self.emissions)
+        (n_moves, n_states), n_symbols = self.moves.shape, len(self.emissions)
         (start, end), emissions = np.zeros((2, self.width)), np.zeros((n_symbols + 1, self.width))
-        entering, leaving = np.zeros((2, len(self.moves), self.width))
-        start[:n_states], leaving[:, :n_states] = self.start, self.inner_moves
+        entering, leaving = np.zeros((2, -(-n_moves // MOVES) * MOVES, self.width))
+        start[:n_states], leaving[:n_moves, :n_states] = self.start, self.inner_moves
         end[:n_states] = 1
         if self.topology == "anchored":  # a sequence too short to reach the end must stop early
             end[: n_states - 1], end[n_states - 1] = SMALLEST, self.moves[STOP]
@@ -204,7 +204,7 @@ class Model:
             for move, row in enumerate(self.moves):
                 entering[move, move:n_states] = row[: n_states - move]
         else:
-            entering[:, :n_states] = self.moves.T
+            entering[:n_moves, :n_states] = self.moves.T
         return Padded(start, end, entering, leaving, emissions, int(self.banded))
 
 
