@@ -1,34 +1,39 @@
 """Starting and stopping the web server."""
 
 import errno
+import ipaddress
+import json
 import os
 import secrets
 import signal
 import socket
-import sys
 import threading
 import webbrowser
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from seqlvq import InputError, limits
 
+from .commands.terminal import tell
+
 LOOPBACK = "localhost"
 PORTS = range(5006, 5106)
+_LOGIN_PAGE = str(Path(__file__).parent / "commands" / "login.html")
 
 
-def serve(
-    host: str,
-    port: int | None,
-    url: str | None,
-    users: Path | None,
-    browser: bool,
-    announce: Callable[[str], None],
-) -> None:
+def serve(host: str, port: int | None, url: str | None, users: Path | None, browser: bool) -> None:
     """Serve the dashboard until Ctrl-C, and then end the process."""
+    host = host.strip() or LOOPBACK  # to Tornado, an empty address means every network
+    if ":" in host:  # Bokeh cannot allow such an origin
+        raise InputError(f"--host takes a name or an IPv4 address without a port, not {host!r}.")
+    login = _login(users) if users else {}
+    prefix = _public(url)[1] if url else ""
     port = free_port(host, port)
+    _exit_on_signals()
+    tell("Starting seqlvq...")
+    if not users and not _is_loopback(host):
+        tell(f"Note: anyone who can reach {host} can use this server; --users asks for a login.")
     import panel as pn
 
     from . import app
@@ -39,27 +44,29 @@ def serve(
         address=host,
         port=port,
         websocket_origin=origins(host, port, url),
+        prefix=prefix,
+        root_path=f"{prefix}/",
+        use_xheaders=bool(url),
         start=False,
         show=False,
         verbose=False,
-        basic_auth=users and str(users),
-        cookie_secret=secrets.token_hex(32),
-        websocket_max_message_size=2 * limits.UPLOAD_BYTES,
+        websocket_max_message_size=2 * limits.UPLOAD_BYTES,  # room for Base64
         check_unused_sessions_milliseconds=500,
-        unused_session_lifetime_milliseconds=5000,
+        unused_session_lifetime_milliseconds=5000,  # a slow page must connect within this, too
+        **login,
     )
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, _exit)
+    _exit_on_signals()  # again, since Panel has set a handler of its own
     server.start()
     threading.Thread(target=app.warm_up, name="warm-up", daemon=True).start()
-    address = url or f"http://{host}:{port}/"
-    announce(address)
+    address = url or f"http://{_name(host)}:{port}/"
+    print(f"seqlvq is at {address} (Ctrl-C stops it)", flush=True)
     if browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     server.io_loop.start()
 
 
 def free_port(host: str, wanted: int | None) -> int:
+    """The wanted port if it is free (any free one for 0), or else the first free one of `PORTS`."""
     from tornado.netutil import bind_sockets
 
     for port in PORTS if wanted is None else [wanted]:
@@ -67,7 +74,7 @@ def free_port(host: str, wanted: int | None) -> int:
             sockets = bind_sockets(port, host)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
-                raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+                raise InputError(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
         else:
             port = sockets[0].getsockname()[1]
             for bound in sockets:
@@ -76,12 +83,54 @@ def free_port(host: str, wanted: int | None) -> int:
     raise InputError(f"Port {port} is in use. Choose another with --port.")
 
 
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == LOOPBACK
+
+
 def origins(host: str, port: int, url: str | None) -> list[str]:
-    names = ["localhost", "127.0.0.1"] + ([] if host == LOOPBACK else [host, socket.gethostname()])
-    return [f"{name}:{port}" for name in names] + ([urlsplit(url).netloc] if url else [])
+    """The addresses from which a page may connect. Other web sites' pages may not."""
+    names = [LOOPBACK, "127.0.0.1", _name(host)]
+    return [f"{name}:{port}" for name in dict.fromkeys(names)] + ([_public(url)[0]] if url else [])
 
 
-def _exit(*_: Any) -> None:
+def _name(host: str) -> str:
+    return (socket.gethostname() if host == "0.0.0.0" else host).lower()
+
+
+def _public(url: str) -> tuple[str, str]:
+    """The origin and the path of the address that visitors use."""
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and ":" not in parts.hostname:
+            # A browser leaves the scheme's own port out of the origin, which Bokeh reads as 80.
+            port = 80 if (parts.scheme, parts.port) == ("https", 443) else parts.port or 80
+            return f"{parts.hostname}:{port}", parts.path.rstrip("/")
+    except ValueError:
+        pass
+    raise InputError(f"--url must look like https://example.org/seqlvq/, not {url!r:.80}.")
+
+
+def _login(users: Path) -> dict[str, Any]:
+    """The options for Panel's login, which would take the name of a missing file as a password."""
+    try:
+        passwords = json.loads(users.read_bytes())
+    except ValueError:
+        passwords = None
+    values = passwords.values() if isinstance(passwords, dict) else []
+    if not values or not all(value and isinstance(value, str) for value in values):
+        raise InputError(f'{users} must hold JSON such as {{"name": "password"}}.')
+    return {
+        "basic_auth": passwords,
+        "cookie_secret": secrets.token_hex(32),
+        "login_template": _LOGIN_PAGE,
+        "logout_template": _LOGIN_PAGE,
+    }
+
+
+def _exit_on_signals() -> None:
     # A normal exit would wait for each tab's epoch, and the server holds nothing to save.
-    sys.stdout.flush()
-    os._exit(0)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: os._exit(0))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError
-from contextlib import closing
 from dataclasses import dataclass
 from threading import Event
 
@@ -78,35 +77,58 @@ def run_trials(
 ) -> np.ndarray:
     """(trials, epochs + 1, 3): accuracy, balanced accuracy and majority rate.
 
-    Setting `cancel`, which only threads can share, raises `CancelledError` within an epoch.
+    Setting `cancel` raises `CancelledError`: within an epoch on threads, and after the next run
+    on other processes.
     """
     limits.check_epochs(epochs)
     if not trials:
         raise InputError("There is nothing to run.")
     thread_count(n_jobs)  # names a bad value
+    stop = _Stop(cancel)
+    # Data sets travel inside each task. Scattered to a Dask worker, they would die with it.
     jobs = (
-        delayed(_trial)(train, test, settings.changed(), epochs, cancel)
+        delayed(_trial)((train, test), settings.changed(), epochs, stop)
         for train, test, settings in trials
     )
     parallel = Parallel(n_jobs or -1, prefer="threads", return_as="generator", batch_size=1)
     results = []
-    with closing(parallel(jobs)) as finished:
+    finished = parallel(jobs)
+    try:
         for scores in finished:
+            stop.check()
             results.append(scores)
             if progress:
                 progress(len(results), len(trials))
+    except BaseException as error:
+        stop.failed = True
+        finished.throw(error)  # joblib drops the waiting runs; `close` would warn about them
+        raise
     return np.array(results)
 
 
+@dataclass
+class _Stop:
+    """Ends the runs under way after a cancel, an error or Ctrl-C."""
+
+    cancel: Event | None = None
+    failed: bool = False
+
+    def check(self) -> None:
+        if self.failed or (self.cancel and self.cancel.is_set()):
+            raise CancelledError
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        return _Stop, ()  # only threads can share an event
+
+
 def _trial(
-    train: Dataset, test: Dataset, values: dict, epochs: int, cancel: Event | None
+    split: tuple[Dataset, Dataset], values: dict, epochs: int, stop: _Stop
 ) -> list[tuple[float, float, float]]:
     scores, trainer = [], None
     for _ in range(epochs + 1):
-        if cancel and cancel.is_set():
-            raise CancelledError
+        stop.check()
         if trainer is None:
-            trainer = Trainer(train, test, Settings(**values), n_jobs=1)
+            trainer = Trainer(*split, Settings(**values), n_jobs=1)
         else:
             trainer.step()
         if (found := trainer.snapshot.test) is None:

@@ -1,0 +1,90 @@
+"""The tables and matrices that `train` can write beside the model."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+import seqlvq
+
+from . import outputs
+from .predict import classify
+from .terminal import Report, listing
+
+DISTANCE_ROWS = 5_000
+
+_FILES = {
+    "costs": "The learned cost matrix as CSV.",
+    "ncbi": "The same as NCBI scores, for other aligners.",
+    "history": "Accuracy and GLVQ cost of every epoch, as CSV.",
+    "distances": "The learned distances among the training sequences, as CSV.",
+    "predictions": "The prediction for each training and test row, as CSV.",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("further files to write").add_argument
+    for name, text in _FILES.items():
+        add(f"--{name}", type=outputs.path, metavar="FILE", help=text)
+    add("--costs-of", metavar="LABEL", help="With a matrix per class: this one, not their mean.")
+
+
+def paths(args: Namespace) -> dict[str, Path]:
+    return {name: output for name in _FILES if (output := getattr(args, name))}
+
+
+def check(args: Namespace, train: seqlvq.Dataset) -> None:
+    """Refuse now what could not be exported after training."""
+    _label(args, train)
+    if args.ncbi:
+        seqlvq.export.costs_ncbi(seqlvq.Costs.unit(train.alphabet))
+    if args.distances:
+        advice = "Leave out --distances, or use seqlvq.pairwise_distances."
+        seqlvq.limits.check(len(train), DISTANCE_ROWS, "rows of distances", advice)
+
+
+def write(args: Namespace, run: seqlvq.Run, report: Report) -> None:
+    if (args.costs or args.ncbi) and run.start_settings.per_class_costs and not args.costs_of:
+        report.note("The costs written are the mean of the classes' matrices; see --costs-of.")
+    for name, output in paths(args).items():
+        outputs.write(name, output, _text(name, args, run), report)
+
+
+def _label(args: Namespace, train: seqlvq.Dataset) -> Any:
+    labels = {str(label): label for label in train.classes.tolist()}
+    if args.costs_of is not None and args.costs_of not in labels:
+        raise seqlvq.InputError(f"--costs-of must be one of {listing(labels)}.")
+    return labels.get(args.costs_of)
+
+
+def _text(name: str, args: Namespace, run: seqlvq.Run) -> str:
+    last, train, export = run.snapshot, run.trainer.train, seqlvq.export
+    mark = " (simulated data)" * train.simulated
+    if name == "history":
+        curves = {key: curve[: last.epoch + 1] for key, curve in run.curves.items()}
+        measured = {key: curve for key, curve in curves.items() if curve[0] == curve[0]}  # not NaN
+        return outputs.table(measured, train.simulated)
+    if name == "predictions":
+        return _predictions(run, args.jobs)
+    if name == "distances":
+        return export.matrix_csv(last.distances(train, args.jobs), _ids(train), corner=f"id{mark}")
+    costs = last.class_costs(_label(args, train))
+    if name == "costs":
+        return export.costs_csv(costs).replace(",", f"{mark},", 1)
+    return "# Learned from simulated data.\n" * train.simulated + export.costs_ncbi(costs)
+
+
+def _predictions(run: seqlvq.Run, jobs: int | None) -> str:
+    columns: dict[str, list[Any]] = {}
+    parts = {"train": run.trainer.train, "test": run.trainer.test}
+    for part, data in parts.items():
+        if data:
+            own = {"id": _ids(data), "part": [part] * len(data), "label": data.labels.tolist()}
+            for name, column in (own | classify(run.snapshot.model, data.sequences, jobs)).items():
+                columns.setdefault(name, []).extend(column)
+    return outputs.table(columns, any(data.simulated for data in parts.values() if data))
+
+
+def _ids(data: seqlvq.Dataset) -> list[Any]:
+    return data.ids or list(range(1, len(data) + 1))

@@ -1,0 +1,163 @@
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from Bio.Align import substitution_matrices
+from sklearn.metrics import accuracy_score, balanced_accuracy_score
+
+import seqlvq
+from command_line import EXAMPLES, MOTIFS, SEQLVQ, invoke, refusal, result, table, write
+
+
+@pytest.fixture(autouse=True)
+def _folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def trained(train, test=None, settings=None, epochs=3):
+    trainer = seqlvq.Trainer(train, test, settings)
+    for _ in range(epochs):
+        trainer.step()
+    return trainer.snapshot
+
+
+def assert_holds(file, snapshot):
+    model, _, epochs = seqlvq.read_model(file)
+    assert epochs == snapshot.epoch
+    assert model.costs() == snapshot.model.costs()
+    np.testing.assert_array_equal(model.coefficients, snapshot.model.coefficients)
+
+
+def test_every_output_holds_what_the_api_gives():
+    files = "-o m --costs c --ncbi n --history h --distances d --predictions p"
+    found = result("train", MOTIFS, *f"--test-size 0.4 --seed 5 --epochs 3 {files}".split())
+    train, test = seqlvq.read(MOTIFS).split(0.4, 5)
+    last = trained(train, test, seqlvq.Settings(seed=5))
+
+    assert_holds("m", last)
+    assert seqlvq.read_costs("c") == last.costs
+    np.testing.assert_allclose(seqlvq.read_costs("n").matrix, last.costs.matrix, atol=1e-12)
+    assert [row["epoch"] for row in table("h")] == ["0", "1", "2", "3"]
+    assert float(table("h")[-1]["test"]) == found["test"]["accuracy"]
+    distances = [[float(row[name]) for name in train.ids] for row in table("d")]
+    expected = seqlvq.pairwise_distances(train.sequences, costs=last.costs)
+    np.testing.assert_allclose(distances, expected, rtol=1e-5)
+
+    rows = [row for row in table("p") if row["part"] == "test"]
+    assert [row["id"] for row in rows] == test.ids
+    guesses = [row["predicted"] for row in rows]
+    assert found["test"]["accuracy"] == accuracy_score(test.labels, guesses)
+    balanced = balanced_accuracy_score(test.labels, guesses)
+    assert found["test"]["balanced_accuracy"] == pytest.approx(balanced)
+    assert found["test"]["majority_rate"] == last.test.majority_rate
+
+
+def test_flags_change_the_papers_preset():
+    flags = "--paper --epochs 3 --hebbian-every 2 --per-class-costs --beta none --baseline"
+    done = invoke("train", "gap", *flags.split(), "--costs", "c", "--costs-of", 2)
+    settings = seqlvq.Settings.paper(hebbian_every=2, per_class_costs=True, beta=None)
+    last = trained(seqlvq.load("gap"), settings=settings)
+    assert_holds("gap.seqlvq", last)
+    assert seqlvq.read_costs("c") == last.class_costs(2) != last.costs
+    assert "train, fixed costs" in done.out
+
+
+def test_a_start_matrix_is_converted_and_used():
+    Path("blosum").write_text(str(substitution_matrices.load("BLOSUM62")))
+    flags = "--label 2 --start-costs blosum --gap-penalty 6 --epochs 0 --costs c"
+    found = result("train", EXAMPLES / "simulated-peptides.fasta", *flags.split())
+    costs = seqlvq.read_costs("c")
+    expected = seqlvq.read_costs("blosum", costs.alphabet, gap_penalty=6).matrix
+    np.testing.assert_allclose(costs.matrix / costs.matrix.max(), expected / expected.max(), 0.02)
+    assert found["notes"]
+
+
+def test_simulated_data_is_called_so_everywhere():
+    flags = "--classes 4,5 --per-class 8 --epochs 1 -o m --costs c --ncbi n --history h"
+    source = "chromosomes-simulated"
+    words = "train", f"{source}:a", "--test", f"{source}:b", *flags.split()
+    assert "test (simulated)" in invoke(*words, "--distances", "d", "--predictions", "p").out
+    assert result(*words)["data"] == {
+        "name": f"{source}:a",
+        "simulated": True,
+        "sequences": 16,
+        "classes": 2,
+        "symbols": len(seqlvq.load(source, per_class=1).alphabet),
+    }
+    for name in "cnhdp":
+        assert "simulated" in Path(name).read_text()
+    assert seqlvq.read_costs("n").alphabet == seqlvq.read_costs("c").alphabet
+
+
+def test_an_unnamed_model_replaces_no_earlier_one():
+    names = [result("train", "gap", "--epochs", epochs)["files"]["model"] for epochs in (1, 0)]
+    assert names == ["gap.seqlvq", "gap-2.seqlvq"]
+    assert seqlvq.read_model("gap.seqlvq")[2] == 1
+
+
+def test_a_test_file_is_read_like_the_training_data():
+    data = seqlvq.load("gap", seed=1)
+    rows = [*zip(data.sequences, data.labels, strict=True), (seqlvq.load("gap").sequences[0], 3)]
+    write("test.csv", ["sequence", "label"], *rows)
+    found = result("train", "gap", "--test", "test.csv", "--epochs", 3)
+    hits = trained(seqlvq.load("gap"), data).test.accuracy * len(data)
+    assert found["test"]["accuracy"] == pytest.approx(hits / len(rows))
+    assert "labels that training lacks: '3'" in found["notes"][0]
+    assert "1 of 201 test sequences are in the training data" in found["notes"][1]
+    assert "Training has '1', '2'" in refusal("train", "gap", "--test", MOTIFS)
+
+
+def test_a_resumed_run_equals_one_that_never_stopped():
+    result("train", MOTIFS, "--test-size", 0.3, "--epochs", 2, "-o", "half")
+    result("train", "--resume", "half", "--epochs", 5, "-o", "whole")
+    assert_holds("whole", trained(*seqlvq.read(MOTIFS).split(0.3), epochs=5))
+
+    assert result("train", "--resume", "whole", "--costs", "c")["files"] == {"costs": "c"}
+    result("train", "--resume", "half", "--epochs", 3, "--cost-rate", 0, "-o", "held")
+    assert seqlvq.read_model("held")[0].costs() == seqlvq.read_model("half")[0].costs()
+    assert "seed cannot change" in refusal("train", "--resume", "half", "--seed", 9)
+    assert "--paper cannot change" in refusal("train", "--resume", "half", "--paper")
+    assert "at epoch 2" in refusal("train", "--resume", "half", "--epochs", 1)
+
+
+def test_ctrl_c_saves_the_last_finished_epoch():
+    words = [SEQLVQ, "train", "gap", "--epochs", "100000", "-o", "m", "--history", "h"]
+    terminal = os.environ | {"TTY_COMPATIBLE": "1", "TERM": "xterm"}
+    with subprocess.Popen(words, env=terminal, stderr=subprocess.PIPE) as process:
+        try:
+            shown = b""
+            while b"/100,000 train" not in shown or b" 0/100,000" in shown:
+                shown = process.stderr.read1()
+                assert shown, "it ended before a progress bar showed an epoch"
+            process.send_signal(signal.SIGINT)
+            said = process.communicate(timeout=60)[1].decode()
+        finally:
+            process.kill()
+    assert process.returncode == 130
+    epoch = seqlvq.read_model("m")[2]
+    assert f"Epoch {epoch} is saved" in said
+    assert len(table("h")) == epoch + 1
+    result("train", "--resume", "m", "--epochs", epoch + 2, "-o", "on")
+    assert_holds("on", trained(seqlvq.load("gap"), epochs=epoch + 2))
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_stopped_run_survives_a_second_signal_and_remembers_its_goal(number, monkeypatch):
+    step, write_file = seqlvq.Trainer.step, seqlvq.write_atomically
+
+    def stopped_step(trainer):
+        if step(trainer).epoch == 3:
+            signal.raise_signal(number)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(seqlvq.Trainer, "step", stopped_step)
+        patch.setattr(
+            seqlvq, "write_atomically", lambda *a: signal.raise_signal(number) or write_file(*a)
+        )
+        assert invoke("train", "gap", "--epochs", 4, "-o", "m").status == 130
+    assert seqlvq.read_model("m")[2] == 2
+    result("train", "--resume", "m")
+    assert_holds("m.seqlvq", trained(seqlvq.load("gap"), epochs=4))
