@@ -11,10 +11,9 @@ from .errors import InputError
 from .lvq import glvq
 from .lvq.descent import free_entries
 from .lvq.hebbian import hebbian_rates
-from .lvq.prototypes import mix, row_factor, spreads
+from .lvq.prototypes import row_factor
 from .model import Model
 from .snapshot import Snapshot
-from .threads import serial_blas
 from .trainer import Trainer
 
 
@@ -65,15 +64,12 @@ def explain_update(trainer: Trainer, snapshot: Snapshot, row: int) -> Update:
     if model.metric.kernel is not None:
         raise InputError("A run on a kernel has no costs to update.")
     hebbian, sequence = settings.rule == "hebbian", train.sequences[row]
-    if hebbian:  # which works on the plain distances
-        with serial_blas():
-            to_landmarks = model.landmark_distances(trainer.landmarks.sequences)
-            inner = spreads(mix(to_landmarks, model.coefficients), model.coefficients)
-        distances = model.landmark_distances([sequence])[0] @ model.coefficients - inner
+    if hebbian:
+        distances = model.plain_distances(model.landmark_distances([sequence]))[0]
     else:
         distances = model.prototype_distances([sequence])[0]
     found = _explain(model, sequence, train.labels[row], distances)
-    sharpness = 0.0 if hebbian else float(settings.sharpness)
+    sharpness = float(settings.sharpness)
     _, cost, *slopes = glvq.sample_cost(found.right.distance, found.wrong.distance, sharpness)
     pulls = np.zeros((len(train), len(distances)), np.float32)
     pulls[row, [found.right.prototype, found.wrong.prototype]] = slopes

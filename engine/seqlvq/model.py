@@ -79,6 +79,16 @@ class Model:
         with serial_blas():
             return mix(table, self.coefficients, n_jobs) - self.spreads
 
+    def plain_distances(self, table: np.ndarray, n_jobs: int | None = None) -> np.ndarray:
+        """Distances to the prototypes in units of cost, given alignment distances to landmarks.
+
+        The Hebbian rule weighs its steps by these. Under saturation a prototype has no such
+        distance, and its exemplar stands in.
+        """
+        if self.saturation.reach is None:
+            return self.distances_from(table, n_jobs)
+        return table.take(self.exemplars[:, 0], axis=1)
+
     def margins(self, sequences: Any, n_jobs: int | None = None) -> np.ndarray:
         """(sequences, classes) margins in [-1, 1]; only the predicted class's is positive."""
         return margins(self.prototype_distances(sequences, n_jobs), self.prototype_classes)

@@ -26,7 +26,7 @@ class Settings(param.Parameterized):
     )
     cost_rate = _number(0.25, (0, 1), "First step size of the gradient rule, on log costs.")
     hebbian_rate = _number(
-        0.01, (0, 1), "Hebbian step for replacements; gaps take this times the alphabet size."
+        0.05, (0, 1), "Hebbian step for replacements; gaps take this times the alphabet size."
     )
     prototype_rate = _number(1.0, (0, 1), "How far prototypes move in an epoch; 0 holds them.")
     seed = param.Integer(0, bounds=(0, 2**32 - 1), doc="Fixes every random choice of the run.")
@@ -45,7 +45,7 @@ class Settings(param.Parameterized):
     beta = _number(
         None, (0.01, 1000), "Soft alignment: the lower, the more paths count. Empty is crisp."
     )
-    cost_prior = _number(3.0, (0, 1000), "Holds a cost near its start until the data disagree.")
+    cost_prior = _number(4.0, (0, 1000), "Holds a cost near its start until the data disagree.")
     hebbian_every = param.Integer(1, bounds=(1, 100), doc="Epochs between Hebbian updates.")
 
     prototypes_per_class = param.Integer(1, bounds=(1, 20), doc="Prototypes for each class.")
@@ -53,10 +53,10 @@ class Settings(param.Parameterized):
         objects=["batch", "online"],
         doc="Move prototypes by the whole cost's gradient, or sample by sample as the paper does.",
     )
-    prototype_prior = _number(0.03, (0, 100), "Holds a prototype near the mean of its class.")
-    sharpness = _number(50.0, (0, 500), "How much the cost cares about close calls only.")
+    prototype_prior = _number(0.05, (0, 100), "Holds a prototype near the mean of its class.")
+    sharpness = _number(30.0, (0, 500), "How much the cost cares about close calls only.")
     locality = _number(
-        1.0, (0, 10), "How soon far sequences stop mattering; 0 uses plain distances."
+        2.0, (0, 10), "How soon far sequences stop mattering; 0 uses plain distances."
     )
     class_weight = param.Selector(
         objects=["none", "balanced"], doc="With balanced, small classes count as much as large."

@@ -20,7 +20,6 @@ from .snapshot import Scorer, Snapshot
 from .threads import serial_blas
 
 EXEMPLARS = 5
-G = [2.0, 0.0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +89,7 @@ class Trainer:
         return self._settings.replace()
 
     def step(self) -> Snapshot:
-        """One epoch: the prototypes learn, then the costs, and the prototypes settle to them."""
+        """One epoch: the costs take a step, and the prototypes follow."""
         last, settings = self.snapshot, self._settings
         epoch, metric, descent = last.epoch + 1, last.model.metric, last.descent
         limits.check(epoch, limits.EPOCHS, "epochs", "Start a new run.")
@@ -98,7 +97,7 @@ class Trainer:
         rule = settings.rule if metric.kernel is None else "fixed"
         with serial_blas():
             if rule == "gradient" and settings.cost_rate > 0:
-                if epoch == 1 and PRE:
+                if epoch == 1:  # the gradient means little until the prototypes fit
                     coefficients = self._move_prototypes(metric, coefficients, rng)
                 metric, descent = self._descend(metric, coefficients, descent, rng)
             elif rule == "hebbian" and epoch % settings.hebbian_every == 0:
@@ -150,7 +149,7 @@ class Trainer:
     def _tables(self, metric: Metric) -> _Tables:
         if self._cache is None or self._cache.metric is not metric:
             self._cache = None  # frees the old tables before the new ones are made
-            rows, owners = self.task.landmarks, self.sampler.owners
+            owners = self.sampler.owners
 
             def measure(data: Dataset) -> np.ndarray:
                 targets = self.landmarks.sequences
@@ -159,11 +158,7 @@ class Trainer:
             distances = measure(self.train)
             mean = float(distances.mean(dtype=np.float64)) or 1.0
             locality = self._settings.locality
-            g = G[0]
-            if G[1]:
-                near = np.where(distances > 0, distances, np.inf).min(axis=1).mean()
-                g = G[0] * (mean / near / 2) ** G[1]
-            saturation = Saturation(mean / g / locality if locality else None)
+            saturation = Saturation(mean / locality if locality else None)
             space = Space(saturation(distances, self.n_jobs), self.task, self.n_jobs)
             test = saturation(measure(self.test), self.n_jobs) if self.test else None
             self._cache = _Tables(metric, distances, saturation, space, test)
@@ -204,9 +199,8 @@ class Trainer:
 
     def _hebbian(self, model: Model, rng: np.random.Generator) -> Metric:
         settings, costs = self._settings, model.metric.matrices
-        task = replace(self.task, sharpness=0.0)
-        plain = Space(self._tables(model.metric).distances, task, self.n_jobs)
-        _, pulls = task.cost(plain.distances(model.coefficients)[0])
+        table = self._tables(model.metric).distances
+        _, pulls = self.task.cost(model.plain_distances(table, self.n_jobs))
         hebbian_update(
             costs,
             hebbian_rates(free_entries(costs.shape[1], settings.freeze), settings.hebbian_rate),
@@ -214,7 +208,7 @@ class Trainer:
             self.sampler.samples.offsets,
             rng.permutation(len(self.train)),
             pulls,
-            task.landmarks[model.exemplars[:, 0]],
+            self.task.landmarks[model.exemplars[:, 0]],
             self.sampler.owners[model.exemplars[:, 0]],
         )
         return model.metric.with_matrices(costs)
@@ -239,9 +233,6 @@ class Trainer:
         means = self.snapshot.means if epoch else coefficients
         alphabet = self.train.alphabet
         return Snapshot(epoch, model, cost, train, test, alphabet, means, descent, settings)
-
-
-PRE = True
 
 
 def _task(labels: np.ndarray, landmarks: np.ndarray, settings: Settings, given: Any) -> Task:

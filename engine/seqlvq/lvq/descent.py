@@ -12,9 +12,7 @@ import numpy as np
 GRID = 64  # published costs are multiples of about 1/64 of their mean, which integer lanes need
 _MOMENTUM, _MEMORY = 0.5, 0.9
 _HALVING = 10  # the step size has halved after this many steps
-SYM = 1.0
-CLS = 3.0
-SHARED = 1.0
+_CLASS_PENALTY = 3.0  # a class leaves the common matrix only on firmer evidence
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +41,7 @@ class Descent:
         # The prior's curvature joins Adam's divisor: a weak gradient then makes a small step.
         divisor = np.sqrt(square / (1 - _MEMORY**steps)) + prior * penalties * rate + 1e-12
         change = -rate / (1 + self.steps / _HALVING) * mean / (1 - _MOMENTUM**steps) / divisor
-        change[:2] *= SHARED
-        change[2 : 2 + len(free)] *= SYMRATE
+        change[2 : 2 + len(free)] /= 2  # each cost has two symbols
 
         moved = self.costs * np.exp(sum(change[i] for i in indices)).reshape(self.costs.shape)
         typical = self.costs[:, off_diagonal(len(free))].mean() or 1.0
@@ -58,9 +55,6 @@ class Descent:
         typical = self.costs[:, off_diagonal(len(free))].mean() or 1.0
         unit = 2.0 ** np.round(np.log2(typical)) / GRID
         return np.where(free, np.maximum(np.round(self.costs / unit), 1) * unit, current)
-
-
-SYMRATE = 0.5
 
 
 def off_diagonal(size: int) -> np.ndarray:
@@ -80,8 +74,8 @@ def _terms(shape: tuple[int, ...]) -> tuple[list[np.ndarray], np.ndarray]:
     low, high = np.minimum(row, column), np.maximum(row, column)
     pair, pairs = high * (high + 1) // 2 + low, size * (size + 1) // 2
     indices = [(high == size - 1).astype(np.int64), 2 + low, 2 + high, 2 + size + pair]
-    penalties = [np.zeros(2), np.full(size, SYM), np.ones(pairs)]
+    penalties = [np.zeros(2), np.ones(size + pairs)]
     if matrices > 1:
         indices.append(2 + size + pairs * (1 + owner) + pair)
-        penalties.append(np.full(matrices * pairs, CLS))
+        penalties.append(np.full(matrices * pairs, _CLASS_PENALTY))
     return indices, np.concatenate(penalties)

@@ -33,7 +33,7 @@ class PairSampler:
     def passes(self) -> int:
         """How many rows to draw: enough for a steady direction, and cheap beside an epoch."""
         cheap = 4e6 / (LANES * max(self.samples.lengths.mean(), 1) ** 2)
-        return int(min(max(len(self.samples) / PASS, min(cheap, 128), 4), self.most_passes))
+        return int(min(max(len(self.samples) / 4, min(cheap, 128), 4), self.most_passes))
 
     def brief(self) -> "PairSampler":
         """A sampler that is quick enough to answer a click."""
@@ -52,21 +52,29 @@ class PairSampler:
         passes = max(self.passes // len(total), min(self.passes, 48))
         for owner, costs in enumerate(metric.costs):
             columns = np.flatnonzero(self.owners == owner)
+            # Evenly spaced draws along the lengths cancel much of the noise in the gap counts.
+            columns = columns[
+                np.argsort(self.samples.lengths[self.landmarks[columns]], kind="stable")
+            ]
             part = coefficients[columns]
             bounds = np.abs(factor) @ np.abs(part).sum(axis=0)
             (drawn,), (row_weights,) = _draw(bounds[None], passes, rng)
             rows, counts = np.unique(drawn, return_inverse=True)
             table = (factor[rows] @ part.T * slopes(rows)[:, columns])[counts]
-            picks, weights = _draw(np.abs(table), LANES, rng)
-            weights *= np.take_along_axis(table, picks, axis=1) * row_weights[:, None]
-            pairs = np.repeat(drawn, LANES), self.landmarks[columns[picks.ravel()]], weights.ravel()
+            # Each sign gets half of the lanes, so a row's weights add up to exactly its sum.
+            table = np.concatenate([table, -table]).clip(0)
+            picks, weights = _draw(table, LANES // 2, rng)
+            weights *= np.take_along_axis(table, picks, axis=1)
+            weights *= np.append(row_weights, -row_weights)[:, None]
+            partners = self.landmarks[columns[picks.ravel()]]
+            pairs = np.tile(drawn, 2).repeat(LANES // 2), partners, weights.ravel()
             total[owner] = self._sum(pairs, costs.matrix, metric.beta)
         return total
 
     def usage(self, metric: Metric, rng: np.random.Generator) -> np.ndarray:
         """The derivative of the mean distance: how often random pairs use each edit."""
         total = np.zeros((len(metric.costs), *metric.costs[0].matrix.shape))
-        passes = max(self.passes // (USE * len(total)), 4)
+        passes = max(self.passes // (4 * len(total)), 4)
         for owner, costs in enumerate(metric.costs):
             own = self.landmarks[self.owners == owner]
             rows = np.repeat(rng.integers(len(self.samples), size=passes), LANES)
@@ -83,10 +91,6 @@ class PairSampler:
     ) -> np.ndarray:
         single = matrix.astype(np.float32)
         return weighted_gradient(self.samples, self.samples, pairs, single, beta, self.n_jobs)
-
-
-PASS = 4
-USE = 4
 
 
 def _draw(

@@ -57,7 +57,7 @@ class Metric:
 
 @dataclass(frozen=True)
 class Saturation:
-    """The dissimilarity 1 - exp(-(d / reach)^POWER), under which all far sequences are alike.
+    """The dissimilarity 1 - exp(-d / reach), under which all far sequences are alike.
 
     With it a prototype can follow a class that is no simple blob. `reach=None` leaves d as it is.
     """
@@ -67,12 +67,11 @@ class Saturation:
     def __call__(self, distances: np.ndarray, n_jobs: int | None = None) -> np.ndarray:
         if self.reach is None:
             return distances
-        out, factor = np.empty_like(distances), 1 / self.reach
+        out, factor = np.empty_like(distances), -1 / self.reach
 
         def fill(rows: slice) -> None:
             block = np.multiply(distances[rows], factor, out=out[rows])
-            block **= POWER
-            np.subtract(1, np.exp(np.negative(block, out=block), out=block), out=block)
+            np.subtract(1, np.exp(block, out=block), out=block)
 
         parallel_map(fill, row_blocks(out.shape, 2**16), n_jobs)
         return out
@@ -81,8 +80,4 @@ class Saturation:
         """The dissimilarity's derivative by the distance."""
         if self.reach is None:
             return np.ones_like(distances)
-        ratio = distances / self.reach
-        return POWER / self.reach * ratio ** (POWER - 1) * np.exp(-(ratio**POWER))
-
-
-POWER = 1.0
+        return np.exp(distances / -self.reach) / self.reach

@@ -12,6 +12,7 @@ from .glvq import sample_cost, total_cost, winners
 
 ITERATIONS = 15  # of L-BFGS in one epoch
 _DAMPED = 32  # principal directions that the preconditioner evens out
+_ONLINE_STEP = 0.03  # at rate 1; the paper gives none
 _BLOCK = 2**20
 
 
@@ -129,11 +130,8 @@ class Space:
         """The paper's update of w+ and w-, sample by sample; prototypes stay convex."""
         task, alphas = self.task, coefficients.T.astype(np.float64, order="C")
         arguments = task.labels, task.weights, task.landmarks, task.prototype_labels
-        _online(self.table, alphas, order, rate * ONLINE_STEP, *arguments, float(task.sharpness))
+        _online(self.table, alphas, order, rate * _ONLINE_STEP, *arguments, float(task.sharpness))
         return np.ascontiguousarray(alphas.T, np.float32)
-
-
-ONLINE_STEP = 0.1
 
 
 @njit(nogil=True, cache=True)
