@@ -1,0 +1,79 @@
+"""Which sequences a run works on, and how they are split."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import seqlvq
+from seqlvq import Dataset, InputError
+from seqlvq.data import DATASETS
+
+CHROMOSOMES = tuple(range(1, 23))
+MOST_PER_CLASS = 5000
+
+
+@dataclass(frozen=True)
+class DataChoice:
+    """A built-in set with the options of `seqlvq.load`, or the user's `own` data.
+
+    `own` is one data set, which is then split, or a finished (train, test) pair.
+    """
+
+    name: str
+    classes: tuple[int, ...] | None = None
+    per_class: int | None = None
+    test_size: float = 0.5
+    own: Dataset | tuple[Dataset, Dataset | None] | None = None
+
+    @classmethod
+    def built_in(cls, name: str) -> DataChoice:
+        """The set as the dashboard first shows it; the chromosomes are the paper's three."""
+        if name not in DATASETS:
+            raise InputError(f"dataset must be one of {', '.join(DATASETS)}, not {name!r:.40}.")
+        return cls(name, (4, 5, 6), 165) if name.startswith("chromosomes") else cls(name)
+
+    @property
+    def title(self) -> str:
+        return DATASETS[self.name].title if self.own is None else self.name
+
+    @property
+    def kind(self) -> str:
+        """ "chromosomes" and "digits" can be drawn; own data is "own"."""
+        return self.name.removesuffix("-simulated") if self.own is None else "own"
+
+    @property
+    def known_classes(self) -> tuple[int, ...]:
+        """The classes that one can choose among."""
+        return {"chromosomes": CHROMOSOMES, "digits": tuple(range(10))}.get(self.kind, ())
+
+    def with_text(self, option: str, text: str) -> DataChoice:
+        """A copy with an option as it is written in a link or a field."""
+        value: Any
+        try:
+            if option == "classes":
+                expected = "two or more of the data set's classes, as in 4,5,6"
+                value = tuple(sorted(set(map(int, text.split(","))))) if text != "all" else None
+                valid = not value or (len(value) > 1 and set(value) <= set(self.known_classes))
+            elif option == "per_class":
+                expected = f"a whole number from 2 to {MOST_PER_CLASS}"
+                value = int(text) if text not in ("", "all") else None
+                valid = value is None or 2 <= value <= MOST_PER_CLASS
+            else:
+                expected = "a number between 0 and 1"
+                value = float(text)
+                valid = 0 < value < 1
+        except ValueError:
+            valid = False
+        if not valid:
+            raise InputError(f"{option} must be {expected}, not {text!r:.40}.")
+        return replace(self, **{option: value})
+
+    def split(self, seed: int) -> tuple[Dataset, Dataset | None]:
+        """The (train, test) pair. One seed draws the data and the split."""
+        if isinstance(self.own, tuple):
+            return self.own
+        data = self.own
+        if data is None:
+            data = seqlvq.load(self.name, seed, classes=self.classes, per_class=self.per_class)
+        return data.split(self.test_size, seed)

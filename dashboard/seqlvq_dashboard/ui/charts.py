@@ -1,0 +1,259 @@
+"""Bokeh figures that follow the theme, are built once, and then only get new data."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import panel as pn
+from bokeh import events, models
+from bokeh.plotting import figure
+
+from .html import Node, el
+from .theme import Theme
+
+FONT = "system-ui, sans-serif"
+
+# Numbers in cells grow with the cells, and hide while these are too small.
+_FIT_TEXT = """
+const cell = Math.min(
+  plot.inner_width / Math.abs(plot.x_range.end - plot.x_range.start),
+  plot.inner_height / Math.abs(plot.y_range.end - plot.y_range.start))
+const size = `${Math.round(Math.min(cell * 0.48, cell * 0.2 + 5.5, 26))}px`
+renderer.setv({visible: cell >= 14}, {sync: false})
+renderer.glyph.setv({text_font_size: {value: size}}, {sync: false})
+"""
+
+
+class Layer:
+    """One glyph and its data."""
+
+    def __init__(self, renderer: models.GlyphRenderer) -> None:
+        self.renderer, self.source = renderer, renderer.data_source
+
+    def show(self, **columns: Any) -> None:
+        """Send the columns that differ from those that the browser has."""
+        old = self.source.data
+        if new := {k: v for k, v in columns.items() if k not in old or not _equal(old[k], v)}:
+            self.source.data.update(new)
+
+
+class Chart:
+    """A figure without a toolbar: the wheel zooms, dragging pans, and a double click resets.
+
+    `borders` are the left, top, right and bottom margins in rem. As they are fixed, new data
+    never moves the frame, and a `square` chart's frame is square at any size.
+    """
+
+    def __init__(
+        self, name: str, borders: Sequence[float], *, square: bool = False, **options: Any
+    ) -> None:
+        zoom = models.WheelZoomTool(maintain_focus=False, zoom_on_axis=False)
+        self.figure = plot = figure(
+            name=name,
+            tools=[models.PanTool(), zoom],
+            active_scroll=zoom,
+            toolbar_location=None,
+            sizing_mode="stretch_both",
+            outline_line_color=None,
+            **options,
+        )
+        plot.grid.visible = False
+        plot.js_on_event(events.DoubleTap, models.CustomJS(code="cb_obj.origin.reset.emit()"))
+        self.pane = pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0)
+        self.borders, self._square = tuple(borders), square
+        self._roles: list[tuple[models.Model, str, str]] = []
+        self._known: dict[Any, Any] = {}
+
+    @classmethod
+    def grid(cls, name: str, borders: Sequence[float], square: bool = True) -> "Chart":
+        """A chart for a matrix: the first row is on top, with the column names above it."""
+        ranges = {"x_range": models.Range1d(), "y_range": models.Range1d()}
+        chart = cls(name, borders, square=square, x_axis_location="above", **ranges)
+        for axis in chart.figure.axis:
+            axis.update(major_tick_out=0, major_label_standoff=3)
+        return chart
+
+    def layer(
+        self, name: str, glyph: type[models.Glyph], share: Layer | None = None, **properties: Any
+    ) -> Layer:
+        """Add a glyph, on new data or that of `share`. A colour like "$ink" follows the theme."""
+        roles = {k: v[1:] for k, v in properties.items() if isinstance(v, str) and v[:1] == "$"}
+        shape = glyph(**{k: v for k, v in properties.items() if k not in roles})
+        self._roles += [(shape, key, role) for key, role in roles.items()]
+        name = f"{self.figure.name}.{name}"
+        source = share.source if share else models.ColumnDataSource(name=name)
+        return Layer(self.figure.add_glyph(source, shape))
+
+    def numbers(self) -> Layer:
+        """A layer of `text` in `colour` at `x` and `y`, in cells of size 1."""
+        centred = {"text_align": "center", "text_baseline": "middle", "text_font": {"value": FONT}}
+        layer = self.layer("numbers", models.Text, text_color="colour", **centred)
+        plot = self.figure
+        fit = models.CustomJS(args={"plot": plot, "renderer": layer.renderer}, code=_FIT_TEXT)
+        for model, name in ((plot, "inner_width"), (plot, "inner_height"), (plot.x_range, "end")):
+            model.js_on_change(name, fit)
+        return layer
+
+    def hover(self, layer: Layer, *rows: tuple[str, str], **options: Any) -> None:
+        """Tooltips of (name, "@column") rows, in which a column's text stays text."""
+        tool = models.HoverTool(renderers=[layer.renderer], tooltips=list(rows), **options)
+        self.figure.add_tools(tool)
+
+    def colour_bar(self) -> models.LinearColorMapper:
+        """Add a colour bar on the right, which needs a border of 3.4; `scale` sets its range."""
+        mapper = models.LinearColorMapper(palette=["#000000"], low=0, high=1)
+        bar = models.ColorBar(
+            color_mapper=mapper,
+            ticker=models.BasicTicker(desired_num_ticks=4),
+            formatter=models.PrintfTickFormatter(format="%.3g"),
+            width=8,
+            padding=0,
+            margin=0,
+            location=(6, 0),
+            label_standoff=4,
+            major_tick_line_color=None,
+            background_fill_color=None,
+        )
+        self.figure.add_layout(bar, "right")
+        return mapper
+
+    def scale(
+        self, mapper: models.LinearColorMapper, palette: Sequence[str], low: float, high: float
+    ) -> None:
+        if self._is_new(mapper, (palette, low, high)):
+            mapper.update(palette=palette, low=low, high=high)
+
+    def on_tap(self, call: Callable[[float, float], None]) -> None:
+        self.figure.on_event(events.Tap, lambda event: call(event.x, event.y))
+
+    def frame(self, x: tuple[float, float], y: tuple[float, float]) -> None:
+        """Set both ranges. The user's zoom stays for as long as they are the same."""
+        if self._is_new("frame", (x, y)):
+            for span, (start, end) in ((self.figure.x_range, x), (self.figure.y_range, y)):
+                bounds = min(start, end), max(start, end)
+                span.update(start=start, end=end, reset_start=start, reset_end=end, bounds=bounds)
+
+    def name_ticks(self, axis: models.Axis, places: Sequence[float], names: Sequence[Any]) -> None:
+        """Label an axis with users' names, which a formatter keeps from being read as TeX."""
+        ticks, texts = [float(place) for place in places], [shorten(name) for name in names]
+        if self._is_new(axis, (ticks, texts)):
+            arguments = {"places": ticks, "names": texts}
+            code = "return names[places.indexOf(tick)] ?? ''"
+            axis.ticker = models.FixedTicker(ticks=ticks)
+            axis.formatter = models.CustomJSTickFormatter(args=arguments, code=code)
+
+    def name_cells(self, places: Sequence[float], names: Sequence[Any]) -> None:
+        """Label both axes of a `grid` alike, and make room for long names."""
+        longest = max((len(shorten(name)) for name in names), default=1)
+        upright = longest > 2 and longest * len(names) > 36
+        room = 0.8 + 0.55 * longest
+        self.borders = (room, room if upright else 1.5, *self.borders[2:])
+        self.figure.xaxis[0].major_label_orientation = math.pi / 2 if upright else 0
+        for axis in self.figure.axis:
+            self.name_ticks(axis, places, names)
+
+    def node(self, theme: Theme) -> Node:
+        """The chart in this theme, to put in a tree."""
+        left, top, right, bottom = (round(border * theme.rem) for border in self.borders)
+        if self._is_new("style", (theme, self.borders)):
+            style(self.figure, theme)
+            self.figure.update(
+                min_border_left=left,
+                min_border_top=top,
+                min_border_right=right,
+                min_border_bottom=bottom,
+            )
+            for model, key, role in self._roles:
+                setattr(model, key, theme[role])
+        if not self._square:
+            return el("div.chart", self.pane)
+        return el("div.chart.square", self.pane, style=f"--x:{left + right}px;--y:{top + bottom}px")
+
+    def _is_new(self, key: Any, value: Any) -> bool:
+        new, self._known[key] = self._known.get(key) != value, value
+        return new
+
+
+class Heatmap:
+    """A matrix as an image from (0, 0), sent as bytes: a quarter of the size of floats."""
+
+    def __init__(self, chart: Chart, meaning: str, colour_bar: bool = True) -> None:
+        self._chart = chart
+        self._bytes = models.LinearColorMapper(palette=["#000000"], low=0, high=255)
+        self._values = chart.colour_bar() if colour_bar else None
+        self.layer = chart.layer(
+            "image",
+            models.Image,
+            image="image",
+            x=0,
+            y=0,
+            dw="dw",
+            dh="dh",
+            color_mapper=self._bytes,
+        )
+        decode = """
+            const [low, high] = [source.data.low[0], source.data.high[0]]
+            const sign = value == 255 ? "≥" : value == 0 && low != 0 ? "≤" : "≈"
+            return `${sign} ${(low + value / 255 * (high - low)).toPrecision(3)}`
+        """
+        formatter = models.CustomJSHover(args={"source": self.layer.source}, code=decode)
+        chart.hover(self.layer, (meaning, "@image{decoded}"), formatters={"@image": formatter})
+
+    def show(
+        self,
+        values: np.ndarray,
+        palette: Sequence[str],
+        low: float,
+        high: float,
+        shape: tuple[int, ...] | None = None,
+    ) -> None:
+        """`shape` is that of the whole matrix, if `values` is a thinned one."""
+        low, high, (rows, columns) = float(low), float(high), shape or values.shape
+        self._chart.scale(self._bytes, palette, 0, 255)
+        if self._values:
+            self._chart.scale(self._values, palette, low, high)
+        image = ((values - low) * (255 / (high - low)) + 0.5).clip(0, 255).astype(np.uint8)
+        self.layer.show(image=[image], dw=[columns], dh=[rows], low=[low], high=[high])
+
+
+def style(plot: models.Plot, theme: Theme) -> None:
+    """Give any Bokeh figure the theme's colours and type."""
+    size = f"{round(theme.rem * 0.85)}px"
+
+    def text(kind: str) -> dict[str, str]:
+        values = {"color": theme["muted"], "font": FONT, "font_size": size, "font_style": "normal"}
+        return {f"{kind}_text_{key}": value for key, value in values.items()}
+
+    plot.update(background_fill_color=theme["card"], border_fill_color=theme["card"])
+    for part in (*plot.left, *plot.right, *plot.above, *plot.below, *plot.center):
+        if isinstance(part, models.Axis):
+            part.update(**text("major_label"), **text("axis_label"), axis_label_standoff=2)
+            part.update(
+                axis_line_color=None, major_tick_line_color=None, minor_tick_line_color=None
+            )
+        elif isinstance(part, models.ColorBar):
+            part.update(**text("major_label"))
+        elif isinstance(part, models.Grid):
+            part.grid_line_color = theme["line"]
+
+
+def shorten(name: Any, most: int = 9) -> str:
+    text = str(name)
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def round_up(value: float) -> float:
+    """The next round number, so that a colour scale seldom changes during a run."""
+    if not value > 0:
+        return 1.0
+    power = 10.0 ** math.floor(math.log10(value))
+    return power * next(s for s in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if s * power >= value * 0.999)
+
+
+def _equal(old: Any, new: Any) -> bool:
+    if isinstance(new, np.ndarray):
+        return isinstance(old, np.ndarray) and np.array_equal(old, new, equal_nan=True)
+    if len(new) and isinstance(new[0], np.ndarray):
+        return len(old) == len(new) and all(map(_equal, old, new))
+    return len(old) == len(new) and list(old) == list(new)

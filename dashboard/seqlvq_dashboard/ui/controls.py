@@ -1,0 +1,102 @@
+"""Buttons and fields as elements. Each has an accessible name and a line of help."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from .html import Handler, Node, el
+from .theme import class_colour
+
+ICONS = {  # outlines on a grid of 24
+    "play": "M7 4.5v15l12-7.5z",
+    "pause": "M8 5v14M16 5v14",
+    "step": "M5 5.5v13l10-6.5zM19 5v14",
+    "reset": "M4 4v6h6M4.6 10a8 8 0 1 1 .2 5",
+    "settings": "M4 7h8M16 7h4M4 17h4M12 17h8M14 4v6M10 14v6",
+    "moon": "M20 14.5A8.5 8.5 0 0 1 9.5 4 8.5 8.5 0 1 0 20 14.5z",
+    "type": "M2 19 8 5l6 14M4.5 14h7M15 19l3.5-8 3.5 8M16.5 16.5h4",
+    "enlarge": "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6",
+    "close": "M6 6l12 12M18 6 6 18",
+    "left": "M15 5l-7 7 7 7",
+    "right": "M9 5l7 7-7 7",
+}
+
+
+def button(
+    label: str,
+    help: str,
+    action: Callable[[], object],
+    *,
+    icon: str | None = None,
+    look: str = "plain",
+    pressed: bool | None = None,
+) -> Node:
+    """`look` is "plain", "primary", "chip", or "icon" for one without visible text."""
+    return el(
+        f"button.{look}",
+        el("svg.icon", el("path", d=ICONS[icon]), viewBox="0 0 24 24") if icon else None,
+        None if look == "icon" else label,
+        on=Handler(label, lambda _: action()),
+        title=help,
+        aria_label=label,
+        aria_pressed=None if pressed is None else str(pressed).lower(),
+    )
+
+
+def select(
+    label: str, help: str, options: Mapping[Any, str], chosen: Any, choose: Callable[[Any], object]
+) -> Node:
+    """A drop-down list of `options`, which maps each value to its text."""
+    values = {str(value): value for value in options}
+    return el(
+        "select",
+        *(el("option", text, value=str(value)) for value, text in options.items()),
+        value=str(chosen),
+        on=Handler(label, lambda text: choose(values[text]) if text in values else None),
+        title=help,
+        aria_label=label,
+    )
+
+
+def switch(
+    options: Mapping[Any, tuple[str, str]], chosen: Any, choose: Callable[[Any], object]
+) -> Node:
+    """A few buttons of which one is pressed; `options` maps each value to (label, help)."""
+
+    def option(value: Any) -> Node:
+        return button(*options[value], lambda: choose(value), pressed=value == chosen)
+
+    return el("div.switch", *map(option, options))
+
+
+def entry(
+    label: str, help: str, value: Any, enter: Callable[[str], object], placeholder: str = ""
+) -> Node:
+    """A field for a number or text. `enter` gets what was typed, and checks it."""
+    return el(
+        "input",
+        type="text",
+        value="" if value is None else f"{value:g}" if isinstance(value, float) else str(value),
+        placeholder=placeholder,
+        spellcheck="false",
+        on=Handler(label, lambda text: enter(text.strip())),
+        title=help,
+        aria_label=label,
+    )
+
+
+def checkbox(label: str, help: str, checked: bool, choose: Callable[[bool], object]) -> Node:
+    handler = Handler(label, lambda text: choose(text == "True"))
+    return el("input", type="checkbox", checked=checked, on=handler, title=help, aria_label=label)
+
+
+def labelled(control: Node) -> Node:
+    """A control with its name beside it."""
+    attributes = control[1]
+    return el(
+        "label.field", el("span", attributes["aria-label"]), control, title=attributes["title"]
+    )
+
+
+def class_tag(label: Any, position: int) -> Node:
+    """A class's name after a dot of its colour."""
+    return el("span.tag", str(label), style=f"--tag:{class_colour(position)}", title=str(label))

@@ -1,0 +1,96 @@
+"""What all views share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..session import Session
+from ..state import State
+from ..ui.controls import button
+from ..ui.html import Html, Node, el
+
+
+class View:
+    """A part of the page, drawn again when one of the state's attributes in `needs` changes.
+
+    `prepare` does the slow work, off the server's thread, and must not touch the page. `draw`
+    gets its result. Charts are best made on first use, so that an unopened tab costs nothing.
+    """
+
+    needs: tuple[str, ...] = ()
+
+    def __init__(self, session: Session) -> None:
+        self.session, self.store, self.player = session, session.store, session.player
+        self.html = Html(session.attempt)
+        self.drawn: State = session.store.state  # what clicks refer to
+
+    def is_visible(self, state: State) -> bool:
+        return True
+
+    def prepare(self, state: State) -> Any:
+        return None
+
+    def render(self, state: State, prepared: Any) -> list[Node]:
+        """Update the charts, and return the view's elements."""
+        raise NotImplementedError
+
+    def draw(self, state: State, prepared: Any) -> None:
+        self.html.show(*self.render(state, prepared))
+        self.drawn = state
+
+    def draw_hint(self, state: State, text: str) -> None:
+        self.html.show(el("p.hint", text, role="alert"))
+
+    def setter(self, name: str) -> Callable[[Any], None]:
+        return lambda value: self.store.set(**{name: value})
+
+    def on_run(self, action: Callable[..., object]) -> Callable[..., None]:
+        """`action` as a handler, which does nothing once another run has replaced the drawn one."""
+
+        def handle(*arguments: Any) -> None:
+            if self.drawn.run is self.store.state.run:
+                self.session.attempt(action, *arguments)
+
+        return handle
+
+
+class Card(View):
+    """A view of the run in a frame of its own, which can fill the page."""
+
+    title: str
+
+    def is_visible(self, state: State) -> bool:
+        return state.history is not None and state.enlarged in (None, self.title)
+
+    def head(self, state: State, *controls: Node) -> Node:
+        title = el("h2.cut", self.title)
+        return el("div.head.row.compact", title, *controls, enlarge_button(self, self.title, state))
+
+    def draw_hint(self, state: State, text: str) -> None:
+        self.html.show(self.head(state), el("p.hint", text, role="alert"))
+
+
+class Tab(View):
+    """A view of the run that shares its frame with the other tabs."""
+
+    title: str
+    help: str
+
+    def is_visible(self, state: State) -> bool:
+        chosen = state.tab == self.title and state.enlarged in (None, "tabs")
+        return state.history is not None and chosen
+
+
+def enlarge_button(view: View, name: str, state: State) -> Node:
+    large = state.enlarged == name
+    return button(
+        f"{'Shrink' if large else 'Enlarge'} {name.lower()}",
+        "Show all views again (Esc)." if large else "Let this view fill the page.",
+        lambda: view.store.set(enlarged=None if large else name),
+        icon="close" if large else "enlarge",
+        look="icon",
+    )
+
+
+def caption(*parts: Node) -> Node:
+    """A line below a chart. If it does not fit, its tooltip has all of it."""
+    return el("p.caption.cut", *parts, title="".join(p for p in parts if isinstance(p, str)))

@@ -1,0 +1,138 @@
+"""A flat map of the sequences and the prototypes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from bokeh import models
+
+import seqlvq
+
+from ..sample import Sample, sample_distances, sample_of
+from ..state import Selection, State
+from ..ui.charts import Chart
+from ..ui.controls import class_tag
+from ..ui.html import Node, el
+from ..ui.theme import CLASS_COLOURS
+from .base import Card, caption
+
+if TYPE_CHECKING:
+    from seqlvq import Embedding, Snapshot
+
+WIDTH = 1.35  # of the map, whose height is 1
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    snapshot: Snapshot
+    sample: Sample
+    embedding: Embedding
+    scale: float
+    points: np.ndarray
+    prototypes: np.ndarray
+
+
+class Map(Card):
+    title = "Map"
+    needs = ("snapshot", "selection", "theme", "enlarged")
+    _layout: Layout | None = None
+
+    @cached_property
+    def chart(self) -> Chart:
+        ranges = {axis: models.DataRange1d(range_padding=0.1) for axis in ("x_range", "y_range")}
+        hidden = {"x_axis_location": None, "y_axis_location": None}
+        chart = Chart("map", (0.3, 0, 0.3, 0), match_aspect=True, **ranges, **hidden)
+        corners = chart.layer("corners", models.Scatter, fill_color=None, line_color=None)
+        corners.show(x=[-WIDTH, WIDTH], y=[-1, 1])
+        for span in ranges.values():
+            span.renderers = [corners.renderer]
+        mapper = models.LinearColorMapper(CLASS_COLOURS, low=0, high=len(CLASS_COLOURS))
+        fill = {"fill_color": {"field": "hue", "transform": mapper}}
+        self.points = chart.layer(
+            "points", models.Scatter, **fill, fill_alpha=0.75, line_color=None
+        )
+        self.mistakes = chart.layer("mistakes", models.Scatter, marker="x", line_color="$ink")
+        self.prototypes = chart.layer(
+            "prototypes",
+            models.Scatter,
+            **fill,
+            marker="diamond",
+            line_color="$ink",
+            line_width=1.5,
+        )
+        self.chosen = chart.layer(
+            "chosen", models.Scatter, fill_color=None, line_color="$ink", line_width=2
+        )
+        chart.hover(self.points, ("class", "@label"), ("training sequence", "@number"))
+        chart.hover(self.prototypes, ("prototype of", "@label"))
+        chart.on_tap(self.on_run(self._choose))
+        return chart
+
+    def _choose(self, x: float, y: float) -> None:
+        """Select the nearest point; a prototype stands for its exemplar."""
+        layout = self._shown
+        exemplars = self.drawn.run.trainer.task.landmarks[layout.snapshot.model.exemplars[:, 0]]
+        rows = np.r_[layout.sample.rows, exemplars]
+        nearest = np.hypot(*(np.vstack([layout.points, layout.prototypes]) - (x, y)).T).argmin()
+        self.store.select(Selection("train", int(rows[nearest])))
+
+    def prepare(self, state: State) -> tuple[Layout, np.ndarray]:
+        if not self._layout or self._layout.snapshot is not state.snapshot:
+            self._layout = lay_out(state, self._layout)
+        layout, selection = self._layout, state.selection
+        own = (selection.part == "train") & (layout.sample.rows == selection.row)
+        if selection.typed is None and own.any():
+            return layout, layout.points[own]
+        sample, metric = layout.sample, state.snapshot.model.metric
+        table = metric.distances([state.selected()[0]], sample.data.sequences, sample.classes)
+        return layout, (layout.embedding.place(table) * layout.scale).clip((-WIDTH, -1), (WIDTH, 1))
+
+    def render(self, state: State, prepared: tuple[Layout, np.ndarray]) -> list[Node]:
+        chart, (layout, chosen), labels = self.chart, prepared, state.train.classes
+        self._shown, sample = layout, layout.sample
+
+        def classed(codes: np.ndarray) -> dict[str, object]:
+            return {"hue": codes % len(CLASS_COLOURS) + 0.5, "label": list(map(str, labels[codes]))}
+
+        wrong = state.snapshot.train.predicted[sample.rows] != sample.classes
+        owners = state.snapshot.model.prototype_classes
+        unit = state.theme.rem * (1.5 if state.enlarged else 1)
+        for layer, points, size, columns in (
+            (
+                self.points,
+                layout.points,
+                0.45,
+                classed(sample.classes) | {"number": sample.rows + 1},
+            ),
+            (self.mistakes, layout.points[wrong], 0.45, {}),
+            (self.prototypes, layout.prototypes, 1.5 if len(owners) < 12 else 1.1, classed(owners)),
+            (self.chosen, chosen, 1.0, {}),
+        ):
+            x, y = np.ascontiguousarray(points.T, np.float32)
+            layer.show(x=x, y=y, **columns)
+            layer.renderer.glyph.size = size * unit
+
+        few = sum(len(str(label)) + 3 for label in labels) <= (160 if state.enlarged else 20)
+        legend = el("div.row.small", *(map(class_tag, labels, range(len(labels))) if few else ()))
+        key = el("span.small.muted", "◆ prototype  × mistake", style="white-space:pre")
+        note = caption(f"{sample.caption()}.")
+        return [self.head(state, key), chart.node(state.theme), el("div.row.foot", note, legend)]
+
+
+def lay_out(state: State, last: Layout | None) -> Layout:
+    """The map of this epoch. A prototype lies at the weighted mean of the rows it is made of."""
+    snapshot, sample = state.snapshot, sample_of(state.run)
+    distances, model = sample_distances(state.run, snapshot), snapshot.model
+    previous = last.embedding if last and last.sample is sample else None
+    embedding = seqlvq.embed(distances, previous)
+    if len(sample.rows) == sample.total:
+        landmarks = embedding.points[np.argsort(sample.rows)][state.run.trainer.task.landmarks]
+    else:
+        landmarks = embedding.place(model.landmark_distances(sample.data.sequences).T)
+    weights = model.coefficients.clip(0)  # negative ones would throw it far off the map
+    prototypes = (weights / weights.sum(axis=0)).T @ landmarks
+    scale = 1 / ((np.abs(np.vstack([embedding.points, prototypes])) / (WIDTH, 1)).max() or 1)
+    return Layout(snapshot, sample, embedding, scale, embedding.points * scale, prototypes * scale)

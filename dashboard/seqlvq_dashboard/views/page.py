@@ -1,0 +1,79 @@
+"""The layout: which views there are, and where."""
+
+from functools import partial
+
+from ..session import Session
+from ..state import State
+from ..ui.browser import Browser
+from ..ui.html import Handler, Node, el
+from .alignment import AlignmentTab
+from .base import Card, Tab, View, enlarge_button
+from .cost import CostTab
+from .curves import Curves
+from .map import Map
+from .mistakes import MistakesTab
+from .notices import Notices
+from .prototypes import PrototypesTab
+from .scoring import ScoringMatrix
+from .sequences import SequencesTab
+from .sidebar import Sidebar
+from .similarity import SimilarityMatrix
+from .status import Status
+from .toolbar import Toolbar
+from .update import UpdateTab
+
+TABS = (AlignmentTab, UpdateTab, CostTab, SequencesTab, PrototypesTab, MistakesTab)
+
+
+class Page(View):
+    needs = ("tab", "sidebar", "enlarged")
+
+    def __init__(self, session: Session, browser: Browser) -> None:
+        super().__init__(session)
+        self.browser = browser
+        self.bars = [view(session) for view in (Toolbar, Notices, Sidebar, Status)]
+        self.cards = [view(session) for view in (ScoringMatrix, Curves, SimilarityMatrix, Map)]
+        self.tabs = [view(session) for view in TABS]
+        self.views: list[View] = [*self.bars, *self.cards, *self.tabs]
+        waiting = el("p.hint", el("span.spinner"), "Preparing…")
+        for view in (*self.cards, *self.tabs):
+            view.html.show(waiting)
+
+    def render(self, state: State, _: None) -> list[Node]:
+        def frame(name: str, *nodes: Node, wide: bool = False) -> Node:
+            look = ".enlarged" if state.enlarged == name else ".wide" * wide
+            hidden = state.enlarged not in (None, name)
+            return el(f"section.card{look}", *nodes, hidden=hidden, aria_label=name)
+
+        def card(view: Card) -> Node:
+            return frame(view.title, view.html)
+
+        def tab(view: Tab) -> Node:
+            choose = partial(self.store.show_tab, view.title)
+            return el(
+                "button",
+                el("span.cut", view.title),
+                role="tab",
+                aria_selected=str(view.title == state.tab).lower(),
+                title=view.help,
+                on=Handler(view.title, lambda _: choose()),
+            )
+
+        toolbar, notices, sidebar, status = (view.html for view in self.bars)
+        *top, last = map(card, self.cards)
+        strip = *map(tab, self.tabs), enlarge_button(self, "tabs", state)
+        panes = (el("div.slot", view.html, hidden=view.title != state.tab) for view in self.tabs)
+        tabs = frame(
+            "tabs", el("div.head.row.tabs.compact", *strip, role="tablist"), *panes, wide=True
+        )
+        aside = el("aside.card", sidebar, hidden=not state.sidebar)
+        return [
+            el(
+                "div.page",
+                el("header", toolbar),
+                el("div.notices", notices),
+                el("div.body", aside, el("main", *top, tabs, last)),
+                el("footer", status),
+                el("div", self.browser, hidden=True),
+            )
+        ]

@@ -1,0 +1,56 @@
+"""The bottom line: what the last epoch changed, and what the run is made of."""
+
+import numpy as np
+
+from ..state import State
+from ..ui.html import Node, el
+from .base import View
+from .words import edit_name
+
+
+class Status(View):
+    needs = ("history", "snapshot")
+
+    def prepare(self, state: State) -> tuple[str, str]:
+        if not state.history:
+            return (
+                "Getting ready. The very first start compiles the engine, which takes a moment.",
+                "",
+            )
+        return story(state), facts(state)
+
+    def render(self, state: State, lines: tuple[str, str]) -> list[Node]:
+        left, right = lines
+        return [
+            el("div.status.row", el("span.grow.cut", left, title=left), el("span.muted", right))
+        ]
+
+
+def story(state: State) -> str:
+    now, history = state.snapshot, state.history
+    if now.epoch < history.last:
+        return f"Looking back from {history.last}. Training on from here replaces the later epochs."
+    if made := [str(change) for change in history.changes if change.epoch == now.epoch]:
+        return f"You set {made[-1]}."
+    if now.epoch == 0:
+        return "Nothing is learned yet. Press the space bar, and watch the scoring matrix change."
+    before = history.at(now.epoch - 1)
+    old, new = before.costs.matrix, now.costs.matrix
+    moves = []
+    for word, sign in (("cheaper", -1), ("dearer", 1)):
+        row, column = map(int, np.unravel_index(np.argmax(sign * (new - old)), new.shape))
+        if sign * (new - old)[row, column] >= 0.005:
+            values = f"{old[row, column]:.2f} to {new[row, column]:.2f}"
+            moves.append(f"{edit_name(now.costs, row, column)} {word} ({values})")
+    still = "left the costs as they were" if np.array_equal(old, new) else "barely moved the costs"
+    costs = f"made {' and '.join(moves)}" if moves else still
+    was, are = (round((1 - s.train.accuracy) * len(state.train)) for s in (before, now))
+    trend = "stayed at" if was == are else f"{'fell' if are < was else 'rose'} from {was:,} to"
+    return f"The last epoch {costs}; training mistakes {trend} {are:,}."
+
+
+def facts(state: State) -> str:
+    train, test, landmarks = state.train, state.run.trainer.test, state.snapshot.model.landmarks
+    kind = "simulated sequences" if train.simulated else "sequences"
+    text = f"{len(train):,} training and {len(test or ()):,} test {kind}"
+    return text + f" · {len(landmarks):,} landmarks" * (len(landmarks) < len(train))

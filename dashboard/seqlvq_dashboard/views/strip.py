@@ -1,0 +1,46 @@
+"""One alignment, column by column, above a bar for what each column costs."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import seqlvq
+from seqlvq.data import Symbols
+
+from ..state import State
+from ..ui.html import Node, el
+from .pictures import bands, drawn_as, outline
+from .words import GAP, symbol_name
+
+if TYPE_CHECKING:
+    from seqlvq import Alignment
+
+MOST_COLUMNS = 500
+
+
+def strip(state: State, alignment: Alignment, pair: tuple[Symbols, Symbols]) -> Node:
+    columns, costs = alignment.columns[:MOST_COLUMNS], alignment.column_costs.tolist()
+    dearest = float(alignment.costs.matrix.max()) or 1
+    token = "" if isinstance(pair[0], str) else ".token"
+    cells, letters = [], 0
+    for (top, bottom), cost in zip(columns, costs, strict=False):
+        names = [GAP if symbol is None else symbol_name(symbol) for symbol in (top, bottom)]
+        letters += max(map(len, names)) + bool(token)
+        cells.append(
+            el(
+                f"i{token}" + ".edit" * (top != bottom),
+                "\n".join(names),
+                style=f"--c:{cost / dearest:.2f}",
+                title=f"costs {cost:.3g}" if cost else None,
+            )
+        )
+    if more := len(costs) - len(columns):
+        cells.append(el("i.token", f"and {more:,}\nmore"))
+    lines = [el("div.letters", *cells, style=f"--letters:{letters or 1}")]
+    kind = drawn_as(state, pair[0])
+    if kind == "chromosomes":
+        for side, sequence in enumerate(pair):
+            levels = iter(seqlvq.data.density_levels(sequence).tolist())
+            lines.insert(side, bands(None if c[side] is None else next(levels) for c in columns))
+    drawings = map(outline, pair) if kind == "digits" else ()
+    return el("div.row", el("div.strip", el("div", *lines)), *drawings)
