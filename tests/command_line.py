@@ -15,9 +15,10 @@ MOTIFS = EXAMPLES / "simulated-motifs.csv"
 SEQLVQ = str(Path(sys.executable).with_name("seqlvq"))
 
 
-def invoke(*words):
+def invoke(*words, terminal=False):
     """Run a command in this process."""
     out, err = io.TextIOWrapper(io.BytesIO(), "utf-8"), io.StringIO()
+    out.isatty = lambda: terminal
     with redirect_stdout(out), redirect_stderr(err):
         try:
             status = main(list(map(str, words)))

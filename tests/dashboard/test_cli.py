@@ -1,6 +1,7 @@
 """What all commands share: help, errors and care for files."""
 
 import os
+import re
 import subprocess
 import sys
 from importlib.metadata import version
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import seqlvq
-from command_line import MOTIFS, invoke, refusal, result, write
+from command_line import EXAMPLES, MOTIFS, invoke, refusal, result, write
 from seqlvq_dashboard import cli, server
 
 
@@ -138,6 +139,7 @@ def test_users_text_stays_text():
     assert "\x1b" not in done.out + done.err + refusal("train", name, "--costs-of", "z")
     assert f"'@0,train,'{label},'{label}," in Path("p.csv").read_text()
     assert result("predict", "m", name)["predictions"][0]["predicted"] == label
+    assert r"'=[red]x\x1b[2J," in invoke("predict", "m", name, terminal=True).out
 
 
 def test_fetch_says_where_the_files_are_or_why_they_are_not(monkeypatch, tmp_path):
@@ -148,3 +150,13 @@ def test_fetch_says_where_the_files_are_or_why_they_are_not(monkeypatch, tmp_pat
     assert result("fetch")["folder"] == str(tmp_path)
     monkeypatch.setattr(seqlvq.data, "fetch", offline)
     assert refusal("fetch") == "Error: Could not download"
+
+
+def test_the_manuals_commands_run():
+    root = EXAMPLES.parents[1]
+    Path("assets").symlink_to(root / "assets")
+    commands = re.findall(r"^\$ seqlvq (.*)", (root / "docs/command-line.md").read_text(), re.M)
+    assert len(commands) > 5
+    for command in commands:
+        done = invoke(*command.split())
+        assert done.status == 0, (command, done.err)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 import seqlvq
@@ -24,14 +24,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 @contextmanager
 def backend(args: Namespace) -> Iterator[None]:
     """Send joblib's work to the cluster, if one was named."""
-    with ExitStack() as stack:
-        if args.scheduler is not None:
-            import joblib
-
-            client = stack.enter_context(_connect(args.scheduler))
-            _check(client, args.scheduler)
-            stack.enter_context(joblib.parallel_config("dask", client=client))
+    if args.scheduler is None:
         yield
+        return
+    import joblib
+
+    with _connect(args.scheduler) as client, joblib.parallel_config("dask", client=client):
+        _check(client, args.scheduler)
+        try:
+            yield
+        except Exception:
+            if client.status == "running":
+                raise
+            raise seqlvq.InputError(f"The Dask scheduler at {args.scheduler} is gone.") from None
 
 
 def _connect(address: str) -> Any:

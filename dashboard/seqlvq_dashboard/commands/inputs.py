@@ -123,9 +123,9 @@ def title(data: seqlvq.Dataset) -> str:
 def describe(data: seqlvq.Dataset, found: seqlvq.data.Preview | None, report: Report) -> None:
     """Say what was read, and from which columns."""
     facts = {"sequences": len(data), "classes": len(data.classes), "symbols": len(data.alphabet)}
-    counts = ", ".join(f"{count:,} {what}" for what, count in facts.items() if count)
+    counts = ", ".join(f"{what} {count:,}" for what, count in facts.items() if count)
     report.add(
-        f"Data: {title(data)}, {counts}",
+        f"Data: {title(data)}; {counts}",
         data={"name": data.name, "simulated": data.simulated, **facts},
     )
     if found:

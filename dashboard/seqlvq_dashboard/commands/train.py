@@ -76,6 +76,8 @@ def run(args: Namespace) -> None:
             if args.output or not args.resume or run.snapshot.epoch > first:
                 output = args.output or _default_output(args)  # another run may have taken it
                 outputs.write("model", output, seqlvq.run_bytes(run), report)
+            else:
+                output = args.resume
     if stopped:
         terminal.tell(f"Epoch {run.snapshot.epoch} is saved; go on with --resume {output}")
     exports.write(args, run, report)
