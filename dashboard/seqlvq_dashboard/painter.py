@@ -27,6 +27,8 @@ class Painter:
         self._store, self._views, self._browser, self._document = store, views, browser, document
         self._inputs: dict[View, tuple] = {}
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="seqlvq-painter")
+        self._loaded = asyncio.Event()
+        document.on_event("document_ready", lambda _: self._loaded.set())
         self._task = asyncio.ensure_future(self._run())
 
     def close(self) -> None:
@@ -40,6 +42,10 @@ class Painter:
             stale = [view for view in self._views if self._is_stale(view, state)]
             prepared = await loop.run_in_executor(self._thread, _prepare, stale, state)
             await self._browser.ready.wait()
+            # A frame can ride along with the document, but Panel loses one sent while that loads.
+            session = self._document.session_context.session
+            if session and session.connection_count:
+                await self._loaded.wait()
             drawn = asyncio.Event()  # only a callback of the document may change its models
             self._document.add_next_tick_callback(partial(self._draw, state, prepared, drawn))
             await drawn.wait()

@@ -59,6 +59,7 @@ class CostTab(Tab):
         (timeline, dot), (symbol, other) = self.chart, _symbols(state)
         costs = state.snapshot.class_costs(state.cost_class)
         value = float(costs.matrix[state.cell])
+        start = state.run.start.class_costs(state.cost_class).matrix[state.cell]
         dot.show(x=[state.snapshot.epoch], y=[value])
 
         def edit(text: str) -> None:
@@ -80,8 +81,8 @@ class CostTab(Tab):
         head = el(
             "div.row.compact",
             el("b.cut", edit_name(costs, *state.cell) + owner),
-            el("span.muted", f"started at {number(columns['cost'][0])}"),
             labelled(field),
+            el("span.muted", f"started at {number(start)}"),
             el("span.grow.row", bypassed if costs.bypassed[state.cell] else None),
             None if None in (symbol, other) else key,
             data_notice=id(state.notice),

@@ -62,6 +62,8 @@ class CostGrid:
         self.cells.show(**self._layout, value=values.ravel().astype(np.float32))
 
         numbered = self.used & ~np.eye(len(places), dtype=bool) & (len(places) <= MOST_NUMBERS + 1)
+        if limits[0] < 0:  # on a diverging scale, what barely moved needs no number
+            numbered &= np.abs(values) >= (0.005 if len(places) <= 8 else 0.05)
         rows, columns = np.nonzero(numbered)
         self.numbers.show(
             x=places[columns],

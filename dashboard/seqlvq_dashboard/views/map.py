@@ -30,6 +30,7 @@ class Layout:
     snapshot: Snapshot
     sample: Sample
     embedding: Embedding
+    centre: np.ndarray
     scale: float
     points: np.ndarray
     prototypes: np.ndarray
@@ -88,7 +89,8 @@ class Map(Card):
             return layout, layout.points[own]
         sample, metric = layout.sample, state.snapshot.model.metric
         table = metric.distances([state.selected()[0]], sample.data.sequences, sample.classes)
-        return layout, (layout.embedding.place(table) * layout.scale).clip((-WIDTH, -1), (WIDTH, 1))
+        point = (layout.embedding.place(table) - layout.centre) * layout.scale
+        return layout, point.clip((-WIDTH, -1), (WIDTH, 1))
 
     def render(self, state: State, prepared: tuple[Layout, np.ndarray]) -> list[Node]:
         chart, (layout, chosen), labels = self.chart, prepared, state.train.classes
@@ -134,5 +136,8 @@ def lay_out(state: State, last: Layout | None) -> Layout:
         landmarks = embedding.place(model.landmark_distances(sample.data.sequences).T)
     weights = model.coefficients.clip(0)  # negative ones would throw it far off the map
     prototypes = (weights / weights.sum(axis=0)).T @ landmarks
-    scale = 1 / ((np.abs(np.vstack([embedding.points, prototypes])) / (WIDTH, 1)).max() or 1)
-    return Layout(snapshot, sample, embedding, scale, embedding.points * scale, prototypes * scale)
+    every = np.vstack([embedding.points, prototypes])
+    centre = (every.min(axis=0) + every.max(axis=0)) / 2
+    scale = 1 / ((np.abs(every - centre) / (WIDTH, 1)).max() or 1)
+    points, prototypes = np.split((every - centre) * scale, [len(sample.rows)])
+    return Layout(snapshot, sample, embedding, centre, scale, points, prototypes)

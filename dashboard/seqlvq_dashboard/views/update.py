@@ -109,7 +109,7 @@ def _stages(state: State, row: int, update: Update) -> list[Node]:
     right, wrong = prototype("⁺", found.right), prototype("⁻", found.wrong)
     return [
         el("div.row.grow.sample", *sample, picture(state, state.train.sequences[row])),
-        el("p", "Nearest prototypes: ", *right, " and ", *wrong),
+        el("p", "Prototypes ", *right, " and ", *wrong),
         el(
             "p",
             "μ = (d⁺ − d⁻) / (|d⁺| + |d⁻|) = ",
@@ -120,15 +120,15 @@ def _stages(state: State, row: int, update: Update) -> list[Node]:
         ),
         el(
             "p",
-            f"Its cost Φ(μ) = {number(update.cost)} has slopes "
+            f"Φ(μ) = {number(update.cost)}, with slopes "
             f"∂Φ/∂d⁺ = {number(update.by_right)} and ∂Φ/∂d⁻ = {number(update.by_wrong)}",
         ),
         el(
             "p",
-            "So it pushes ",
-            el("b", "down"),
+            "Pushes ",
+            el("b", "down", style="color:var(--accent)"),
             f" {strongest(-1)} and ",
-            el("b", "up"),
+            el("b.bad", "up"),
             f" {strongest(1)}",
         ),
     ]
