@@ -11,7 +11,6 @@ from .errors import InputError
 from .lvq import glvq
 from .lvq.descent import free_entries
 from .lvq.hebbian import hebbian_rates
-from .lvq.prototypes import row_factor
 from .model import Model
 from .snapshot import Snapshot
 from .trainer import Trainer
@@ -82,13 +81,12 @@ def explain_update(trainer: Trainer, snapshot: Snapshot, row: int) -> Update:
         gradient = gradient * hebbian_rates(free, settings.hebbian_rate)
     else:
 
-        def table_slopes(rows: np.ndarray) -> np.ndarray:
-            chosen = [train.sequences[index] for index in rows]
-            return model.saturation.slope(model.landmark_distances(chosen))
+        def table(rows: np.ndarray) -> np.ndarray:
+            distinct, where = np.unique(rows, return_inverse=True)
+            return model.landmark_distances([train.sequences[row] for row in distinct])[where]
 
-        factor = row_factor(pulls, model.coefficients, trainer.task.landmarks)
         rng = np.random.default_rng([settings.seed, snapshot.epoch, row])
-        arguments = model.metric, factor, model.coefficients, table_slopes, rng
+        arguments = model.metric, model.saturation, pulls, model.coefficients, table, rng
         gradient = trainer.sampler.brief().cost_gradient(*arguments).sum(axis=0) * free
     codes = model.costs().alphabet.encode([list(snapshot.alphabet)], unknown=True).codes
     padded = np.insert(np.insert(-(gradient + gradient.T), -1, 0, axis=0), -1, 0, axis=1)

@@ -80,10 +80,13 @@ class Run:
 
     def step(self) -> Snapshot:
         """One more epoch. If it is interrupted, the run is as it was."""
-        for trainer, snapshot in zip(self.trainers, self.frames[self.snapshot.epoch], strict=True):
-            trainer.restore(snapshot)
-            trainer.step()
-        return self._record()
+        try:
+            for trainer in self.trainers:
+                trainer.step()
+            return self._record()
+        except BaseException:
+            self.rewind(self.snapshot.epoch)
+            raise
 
     def change(self, **values: Any) -> Snapshot:
         """Change settings of `LIVE` from now on."""

@@ -45,7 +45,7 @@ class Settings(param.Parameterized):
     beta = _number(
         None, (0.01, 1000), "Soft alignment: the lower, the more paths count. Empty is crisp."
     )
-    cost_prior = _number(4.0, (0, 1000), "Holds a cost near its start until the data disagree.")
+    cost_prior = _number(120.0, (0, 10_000), "Holds a cost near its start until the data disagree.")
     hebbian_every = param.Integer(1, bounds=(1, 100), doc="Epochs between Hebbian updates.")
 
     prototypes_per_class = param.Integer(1, bounds=(1, 20), doc="Prototypes for each class.")
@@ -74,8 +74,8 @@ class Settings(param.Parameterized):
                 raise InputError(f"There is no setting {name!r}; see {', '.join(self.names())}.")
             value = value.item() if hasattr(value, "item") else value
             try:
-                if value != value:
-                    raise ValueError
+                if value != value or (type(value) is bool and name != "per_class_costs"):
+                    raise ValueError  # param would let NaN and booleans pass as numbers
                 setattr(self, name, value)
             except ValueError:
                 allowed = _allowed(self.param[name])

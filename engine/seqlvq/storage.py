@@ -66,6 +66,12 @@ def read_model(source: Source) -> tuple[Model, Settings, int]:
         return model, settings, int(saved["epochs"])
 
 
+def read_notes(source: Source) -> dict[str, Any]:
+    """The `Run.notes` in a file, without loading the run; empty if it holds only a model."""
+    with _opened(source, "header") as (header, _):
+        return dict(header.get("run", {}).get("notes", {}))
+
+
 def load_run(source: Source, n_jobs: int | None = None) -> Run:
     """The run in a file (a path, or the file's bytes), ready to go on where it stopped."""
     with _opened(source, "run/") as (header, arrays):
@@ -126,7 +132,7 @@ def _opened(source: Source, prefix: str) -> Iterator[tuple[dict[str, Any], Array
                 arrays = {
                     member.removesuffix(".npy"): np.load(io.BytesIO(archive.read(member)))
                     for member in archive.namelist()
-                    if member.startswith(prefix)
+                    if member.startswith(prefix) and member.endswith(".npy")
                 }
             yield header, arrays
         except InputError as error:

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 from .errors import InputError
 
@@ -74,6 +74,8 @@ def row_blocks(shape: tuple[int, ...], cells: int = 2**18) -> list[slice]:
 
 _blas_lock = threading.Lock()
 _blas_users: list[Any] = []
+# From 3.8, threadpoolctl ignores all other threads until the one that set a limit lets go.
+_hand_over = getattr(OpenBLASController, "clear_controlling_thread", lambda: None)
 
 
 @cache
@@ -92,6 +94,7 @@ def serial_blas() -> Iterator[None]:
     with _blas_lock:
         limiter = _blas_users[0] if _blas_users else _controller().limit(limits=1, user_api="blas")
         _blas_users.append(limiter)
+        _hand_over()
     try:
         yield
     finally:
@@ -99,3 +102,4 @@ def serial_blas() -> Iterator[None]:
             _blas_users.pop()
             if not _blas_users:
                 limiter.restore_original_limits()
+                _hand_over()

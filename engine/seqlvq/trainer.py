@@ -13,7 +13,7 @@ from .lvq.descent import Descent, free_entries
 from .lvq.gradient import PairSampler
 from .lvq.hebbian import hebbian_rates, hebbian_update
 from .lvq.metric import Metric, Saturation
-from .lvq.prototypes import Space, Task, row_factor
+from .lvq.prototypes import Space, Task
 from .model import Model
 from .settings import LIVE, Settings
 from .snapshot import Scorer, Snapshot
@@ -142,6 +142,16 @@ class Trainer:
             self.snapshot = self._snapshot(last.epoch, metric, last.model.coefficients, descent)
         return self.snapshot
 
+    def cost_gradient(
+        self, metric: Metric, coefficients: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        """An estimate of the GLVQ cost's derivative by each of the metric's cost matrices."""
+        tables = self._tables(metric)
+        _, pulls = self.task.cost(tables.space.distances(coefficients)[0])
+        return self.sampler.cost_gradient(
+            metric, tables.saturation, pulls, coefficients, tables.distances.__getitem__, rng
+        )
+
     def _rng(self, epoch: int) -> np.random.Generator:
         # One stream an epoch, so that a snapshot need not carry a generator's state.
         return np.random.default_rng([self._settings.seed, epoch])
@@ -179,22 +189,13 @@ class Trainer:
     def _descend(
         self, metric: Metric, coefficients: np.ndarray, descent: Descent, rng: np.random.Generator
     ) -> tuple[Metric, Descent]:
-        settings, tables, current = self._settings, self._tables(metric), metric.matrices
-        _, pulls = self.task.cost(tables.space.distances(coefficients)[0])
-        gradient = self.sampler.cost_gradient(
-            metric,
-            row_factor(pulls, coefficients, self.task.landmarks),
-            coefficients,
-            lambda rows: tables.saturation.slope(tables.distances[rows]),
-            rng,
-        )
-        if tables.saturation.reach is not None:
-            # The reach follows the mean distance, so scaling all costs changes nothing.
-            usage = self.sampler.usage(metric, rng)
-            gradient -= usage * np.vdot(gradient, current) / (np.vdot(usage, current) or 1.0)
+        settings, current = self._settings, metric.matrices
+        # Descend on the logarithm of the loss: clean data then outweighs the prior, and noisy
+        # data, whose loss stays high, does not.
+        loss = self.task.loss(self._tables(metric).space.distances(coefficients)[0])
+        gradient = self.cost_gradient(metric, coefficients, rng) * max(settings.sharpness, 1) / loss
         free = free_entries(current.shape[1], settings.freeze)
-        prior = 2 / max(settings.sharpness, 1) * settings.cost_prior
-        descent = descent.step(gradient, free, settings.cost_rate, prior)
+        descent = descent.step(gradient, free, settings.cost_rate, settings.cost_prior)
         return metric.with_matrices(descent.published(free, current)), descent
 
     def _hebbian(self, model: Model, rng: np.random.Generator) -> Metric:
@@ -230,7 +231,7 @@ class Trainer:
             test = self._scorers[1](labels[model.distances_from(tables.test).argmin(axis=1)])
         cost = task.cost(distances)[0] / task.weights.sum()
         settings = tuple(self._settings.changed().items())
-        means = self.snapshot.means if epoch else coefficients
+        means = self.snapshot.means if hasattr(self, "snapshot") else coefficients
         alphabet = self.train.alphabet
         return Snapshot(epoch, model, cost, train, test, alphabet, means, descent, settings)
 

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import zipfile
-from pathlib import Path
 from typing import Any
 
 import seqlvq
@@ -24,12 +21,6 @@ def habits(found: seqlvq.data.Preview | None, given: dict[str, Any]) -> dict[str
         "sequence_given": "sequence" in given,
         "columns": found.columns,
     }
-
-
-def saved_habits(model_file: Path) -> dict[str, Any]:
-    # From the header alone, since `load_run` would align all the training data again.
-    with zipfile.ZipFile(model_file) as archive:
-        return json.loads(archive.read("header.json")).get("run", {}).get("notes", {}).get(NOTE, {})
 
 
 def read_alike(

@@ -105,7 +105,10 @@ def _rows(args: Namespace, model: seqlvq.Model, report: Report) -> tuple[seqlvq.
         data = inputs.built_in(args.data[0], args, args.seed)
         labels = data.labels.tolist()
     else:
-        given, known = inputs.read_options(args), new_data.saved_habits(args.model)
+        given, known = (
+            inputs.read_options(args),
+            seqlvq.read_notes(args.model).get(new_data.NOTE, {}),
+        )
         found = new_data.read_alike(args.data, given, known, model.landmarks, needs_labels=False)
         data, labels = found.all_rows, found.row_labels
         report.note(*(note.replace(", left out of training", "") for note in found.notes))

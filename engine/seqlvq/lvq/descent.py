@@ -23,6 +23,9 @@ class Descent:
     moments: np.ndarray  # (3, terms): each term's value, and Adam's two running means
     steps: int = 0
 
+    def __post_init__(self) -> None:
+        self.costs.flags.writeable = self.moments.flags.writeable = False
+
     @classmethod
     def start(cls, costs: np.ndarray) -> "Descent":
         return cls(costs, np.zeros((3, len(_terms(costs.shape)[1])), np.float32))

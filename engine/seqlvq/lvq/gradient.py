@@ -14,7 +14,8 @@ import numpy as np
 from ..alignment.soft import weighted_gradient
 from ..alignment.vector import WIDE_BYTES
 from ..data.alphabet import Encoded
-from .metric import Metric
+from .metric import Metric, Saturation
+from .prototypes import row_factor
 
 LANES = WIDE_BYTES // 4  # partners that one pass aligns with a row
 
@@ -42,55 +43,63 @@ class PairSampler:
     def cost_gradient(
         self,
         metric: Metric,
-        factor: np.ndarray,
+        saturation: Saturation,
+        pulls: np.ndarray,
         coefficients: np.ndarray,
-        slopes: Callable[[np.ndarray], np.ndarray],
+        distances: Callable[[np.ndarray], np.ndarray],
         rng: np.random.Generator,
     ) -> np.ndarray:
-        """(matrices, K+1, K+1). `slopes(rows)` is the saturation's slope on those table rows."""
-        total = np.zeros((len(metric.costs), *metric.costs[0].matrix.shape))
-        passes = max(self.passes // len(total), min(self.passes, 48))
+        """(matrices, K+1, K+1), given `pulls`, the derivative by the distances to prototypes.
+
+        `distances(rows)` gives those samples' alignment distances to the landmarks.
+        """
+        factor = row_factor(pulls, coefficients, self.landmarks)
+        count = len(metric.costs)
+        passes = max(self.passes // count, min(self.passes, 48))
+        gradient, usage = np.zeros((2, count, *metric.costs[0].matrix.shape))
+        by_scale = mean_distance = 0.0
         for owner, costs in enumerate(metric.costs):
-            columns = np.flatnonzero(self.owners == owner)
             # Evenly spaced draws along the lengths cancel much of the noise in the gap counts.
-            columns = columns[
-                np.argsort(self.samples.lengths[self.landmarks[columns]], kind="stable")
-            ]
+            columns = np.flatnonzero(self.owners == owner)
+            lengths = self.samples.lengths[self.landmarks[columns]]
+            columns = columns[np.argsort(lengths, kind="stable")]
             part = coefficients[columns]
             bounds = np.abs(factor) @ np.abs(part).sum(axis=0)
-            (drawn,), (row_weights,) = _draw(bounds[None], passes, rng)
-            rows, counts = np.unique(drawn, return_inverse=True)
-            table = (factor[rows] @ part.T * slopes(rows)[:, columns])[counts]
-            # Each sign gets half of the lanes, so a row's weights add up to exactly its sum.
-            table = np.concatenate([table, -table]).clip(0)
-            picks, weights = _draw(table, LANES // 2, rng)
-            weights *= np.take_along_axis(table, picks, axis=1)
-            weights *= np.append(row_weights, -row_weights)[:, None]
-            partners = self.landmarks[columns[picks.ravel()]]
-            pairs = np.tile(drawn, 2).repeat(LANES // 2), partners, weights.ravel()
-            total[owner] = self._sum(pairs, costs.matrix, metric.beta)
-        return total
+            (rows,), (row_weights,) = _draw(bounds[None], passes, rng)
+            table = distances(rows)[:, columns]
+            shares = factor[rows] @ part.T * saturation.slope(table) * row_weights[:, None]
+            sums = self._sum(costs.matrix, metric.beta, rows, columns, table, shares, rng)
+            gradient[owner], by_scale = sums[0], by_scale + sums[1]
 
-    def usage(self, metric: Metric, rng: np.random.Generator) -> np.ndarray:
-        """The derivative of the mean distance: how often random pairs use each edit."""
-        total = np.zeros((len(metric.costs), *metric.costs[0].matrix.shape))
-        passes = max(self.passes // (4 * len(total)), 4)
-        for owner, costs in enumerate(metric.costs):
-            own = self.landmarks[self.owners == owner]
-            rows = np.repeat(rng.integers(len(self.samples), size=passes), LANES)
-            weights = np.full(len(rows), len(own) / len(self.landmarks) / len(rows))
-            pairs = rows, rng.choice(own, len(rows)), weights
-            total[owner] = self._sum(pairs, costs.matrix, metric.beta)
-        return total
+            if saturation.reach is not None:
+                rows = rng.integers(len(self.samples), size=max(self.passes // (4 * count), 4))
+                table = distances(rows)[:, columns]
+                shares = np.full(table.shape, 1 / (len(rows) * len(self.landmarks)))
+                sums = self._sum(costs.matrix, metric.beta, rows, columns, table, shares, rng)
+                usage[owner], mean_distance = sums[0], mean_distance + sums[1]
+        # The reach follows the mean distance, so that scaling all distances changes nothing.
+        return gradient - usage * by_scale / (mean_distance or 1.0)
 
     def _sum(
         self,
-        pairs: tuple[np.ndarray, np.ndarray, np.ndarray],
         matrix: np.ndarray,
         beta: float | None,
-    ) -> np.ndarray:
+        rows: np.ndarray,
+        columns: np.ndarray,
+        table: np.ndarray,
+        shares: np.ndarray,
+        rng: np.random.Generator,
+    ) -> tuple[np.ndarray, float]:
+        """Estimates of sum(shares x table)'s derivative by the costs, and of that sum itself."""
+        # Each sign gets its own lanes, so that a row's weights add up to exactly its sum.
+        signs = [1, -1] if shares.min() < 0 else [1]
+        draws = [_draw((sign * shares).clip(0), LANES // len(signs), rng) for sign in signs]
+        picks, weights = (np.hstack(part) for part in zip(*draws, strict=True))
+        weights *= np.take_along_axis(shares, picks, axis=1)
+        pairs = rows.repeat(LANES), self.landmarks[columns[picks.ravel()]], weights.ravel()
         single = matrix.astype(np.float32)
-        return weighted_gradient(self.samples, self.samples, pairs, single, beta, self.n_jobs)
+        gradient = weighted_gradient(self.samples, self.samples, pairs, single, beta, self.n_jobs)
+        return gradient, float(np.vdot(weights, np.take_along_axis(table, picks, axis=1)))
 
 
 def _draw(

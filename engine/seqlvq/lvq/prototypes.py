@@ -1,6 +1,6 @@
 """Relational prototypes: combinations of landmark sequences, known only by their coefficients."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +10,10 @@ from scipy.optimize import minimize
 from ..threads import parallel_map, row_blocks
 from .glvq import sample_cost, total_cost, winners
 
-ITERATIONS = 15  # of L-BFGS in one epoch
+_ITERATIONS = 15  # of L-BFGS in one epoch
 _DAMPED = 32  # principal directions that the preconditioner evens out
 _ONLINE_STEP = 0.03  # at rate 1; the paper gives none
+_SETTLED = 1e-6  # a gain in mean cost below this is not worth moving for
 _BLOCK = 2**20
 
 
@@ -30,6 +31,11 @@ class Task:
         """The GLVQ cost and its derivative by the sample-to-prototype `distances`."""
         arguments = self.labels, self.prototype_labels, self.weights, float(self.sharpness)
         return total_cost(distances, *arguments)
+
+    def loss(self, distances: np.ndarray) -> float:
+        """The mean cost, shifted and scaled so that it nears 0 when no call is close any more."""
+        mean = self.cost(distances)[0] / self.weights.sum()
+        return float(mean * self.sharpness / 2 + np.log(2) + 1e-4)
 
     @property
     def own(self) -> np.ndarray:
@@ -65,6 +71,7 @@ class Space:
     table: np.ndarray
     task: Task
     n_jobs: int | None = None
+    _settled: dict[float, np.ndarray] = field(default_factory=dict)
 
     def distances(self, coefficients: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """d(a_i, w_j) = sum_l alpha_l d_il - spread_j for all samples, and those spreads."""
@@ -86,7 +93,10 @@ class Space:
         self, coefficients: np.ndarray, means: np.ndarray, prior: float, rate: float
     ) -> np.ndarray:
         """Descend on cost + prior / 2 x |coefficients - means|^2, and go `rate` of that way."""
+        if self._settled.get(prior) is coefficients:
+            return coefficients
         axes, damping = self._principal_axes
+        costs: list[float] = []
 
         def even(change: np.ndarray) -> np.ndarray:
             change = change - change.mean(axis=0)  # keeps each column's sum at 1
@@ -99,12 +109,15 @@ class Space:
             trial = moved(flat)
             cost, gradient = self.gradient(trial)
             offset = trial - means
-            penalty = prior / 2 * float(np.vdot(offset, offset))
-            return cost + penalty, even(gradient + prior * offset).ravel().astype(np.float64)
+            costs.append(cost + prior / 2 * float(np.vdot(offset, offset)))
+            return costs[-1], even(gradient + prior * offset).ravel().astype(np.float64)
 
-        options = {"maxfun": ITERATIONS, "maxiter": ITERATIONS, "maxls": 8, "ftol": 1e-7}
+        options = {"maxfun": _ITERATIONS, "maxiter": _ITERATIONS, "maxls": 8, "ftol": 0, "gtol": 0}
         start = np.zeros(coefficients.size)
         best = minimize(objective, start, jac=True, method="L-BFGS-B", options=options)
+        if costs[0] - min(costs) < _SETTLED * len(self.table):
+            self._settled[prior] = coefficients  # with fixed costs, later epochs are then free
+            return coefficients
         return moved(rate * best.x)
 
     @cached_property

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+
+from oracles import plain_distance, random_costs, random_sequences
+from seqlvq import Costs, Dataset, Settings, Trainer, align
+from seqlvq.lvq.hebbian import hebbian_rates, hebbian_update
+
+
+def plain_glvq_cost(data, model, matrices, settings):
+    """The whole objective from scratch, in double precision."""
+    owners = model.landmarks.label_codes() * (len(matrices) > 1)
+    costs = [Costs(data.alphabet, matrix) for matrix in matrices]
+
+    def distance(x, y, owner):
+        if settings.beta is None:
+            return align(x, y, costs[owner]).distance
+        return plain_distance(x, y, costs[owner], settings.beta)
+
+    columns = list(zip(model.landmarks.sequences, owners, strict=True))
+    table = np.array([[distance(x, *column) for column in columns] for x in data.sequences])
+    if settings.locality:
+        table = 1 - np.exp(-settings.locality * table / table.mean())
+    inner = table[[data.sequences.index(y) for y in model.landmarks.sequences]]
+    alphas = model.coefficients.astype(float)
+    distances = table @ alphas - np.diag(alphas.T @ inner @ alphas) / 2
+    rows, labels = np.arange(len(data)), data.label_codes()
+    right, wrong = distances[rows, labels], distances[rows, 1 - labels]
+    mu = (right - wrong) / (abs(right) + abs(wrong))
+    return np.sum(2 / settings.sharpness * np.log((1 + np.exp(settings.sharpness * mu)) / 2))
+
+
+@pytest.mark.parametrize(
+    "values", [{}, {"locality": 0}, {"per_class_costs": True}, {"beta": 3.0}, {"landmarks": 6}]
+)
+def test_the_sampled_gradient_averages_to_finite_differences(values):
+    rng = np.random.default_rng(0)
+    sequences = list(dict.fromkeys(random_sequences(rng, "ABC", 14, 5, 2)))[:10]
+    data = Dataset(sequences, np.arange(10) % 2)
+    settings = Settings(sharpness=3, start_costs=random_costs(rng, "ABC", symmetric=True), **values)
+    trainer = Trainer(data, None, settings)
+    model = trainer.snapshot.model
+    assert trainer.snapshot.cost * 10 == pytest.approx(
+        plain_glvq_cost(data, model, model.metric.matrices, settings), rel=1e-4
+    )
+
+    found = np.mean(
+        [trainer.cost_gradient(model.metric, model.coefficients, rng) for _ in range(60)], 0
+    )
+    pairs = [cell for cell in np.ndindex(found.shape) if cell[1] < cell[2]]
+    expected = []
+    for owner, row, column in pairs:
+        nudge = np.zeros(found.shape)
+        nudge[owner, row, column] = nudge[owner, column, row] = 1e-6
+        up, down = (
+            plain_glvq_cost(data, model, model.metric.matrices + step, settings)
+            for step in (nudge, -nudge)
+        )
+        expected.append((up - down) / 2e-6)
+    found = [found[owner, row, column] + found[owner, column, row] for owner, row, column in pairs]
+    np.testing.assert_allclose(found, expected, atol=0.05 * np.abs(expected).max())
+
+
+def test_a_hebbian_step_by_hand():
+    # AB is aligned with the right exemplar AC (B to C) and with the wrong one A (B deleted).
+    start = Costs.unit("ABC", gap=0.75)
+    codes, costs = start.alphabet.encode(["AB", "AC", "A"]), start.matrix[None].copy()
+    rates = hebbian_rates(start.matrix > 0, 0.1)
+    pulls, exemplars = np.array([[2, -1]], np.float32), np.array([1, 2])
+    arguments = codes.codes, codes.offsets, np.array([0]), pulls, exemplars, np.array([0, 0])
+    hebbian_update(costs, rates, *arguments)
+    expected = start.with_cost(1, 2, 1 - 0.1 * 2).with_cost(1, -1, 0.75 + 0.1 * 3)
+    np.testing.assert_allclose(costs[0], expected.matrix)
+    hebbian_update(costs, rates * 9, *arguments)
+    assert costs[0, 1, 2] == costs[0, 2, 1] == 0
