@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -25,7 +26,7 @@ class Painter:
         self, store: Store, views: Sequence[View], browser: Browser, document: Document
     ) -> None:
         self._store, self._views, self._browser, self._document = store, views, browser, document
-        self._inputs: dict[View, tuple] = {}
+        self._last: dict[View, tuple[State, float]] = {}
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="seqlvq-painter")
         self._loaded = asyncio.Event()
         document.on_event("document_ready", lambda _: self._loaded.set())
@@ -53,9 +54,15 @@ class Painter:
     def _is_stale(self, view: View, state: State) -> bool:
         if not view.is_visible(state):
             return False
-        inputs = tuple(getattr(state, name) for name in view.needs)
-        stale, self._inputs[view] = inputs != self._inputs.get(view), inputs
-        return stale
+        if view in self._last:
+            old, when = self._last[view]
+            changed = {name for name in view.needs if getattr(state, name) != getattr(old, name)}
+            if state.playing and state.run is old.run and time.monotonic() - when < view.rest:
+                changed -= {"snapshot", "history"}
+            if not changed:
+                return False
+        self._last[view] = state, time.monotonic()
+        return True
 
     def _draw(self, state: State, prepared: dict[View, Any], drawn: asyncio.Event) -> None:
         drawn.set()

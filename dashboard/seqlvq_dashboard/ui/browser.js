@@ -2,6 +2,10 @@
 
 const KEYS = new Set([" ", "ArrowLeft", "ArrowRight", "Escape"])
 
+// Bokeh asks the page's styles for an override of every colour and font at every paint, which
+// takes a third of a frame. This page sets none.
+Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
+
 export function render({model}) {
   const page = document.documentElement
 

@@ -10,19 +10,20 @@ from bokeh import events, models
 from bokeh.plotting import figure
 
 from .html import Node, el
-from .theme import Theme
+from .theme import Theme, packed
 
 FONT = "system-ui, sans-serif"
 
 # Numbers in cells grow with the cells, and hide while these are too small.
-_FIT_TEXT = """
+_FIT_TEXT = """requestAnimationFrame(() => {
 const cell = Math.min(
   plot.inner_width / Math.abs(plot.x_range.end - plot.x_range.start),
   plot.inner_height / Math.abs(plot.y_range.end - plot.y_range.start))
 const size = `${Math.round(Math.min(cell * 0.48, cell * 0.2 + 5.5, 26))}px`
 renderer.setv({visible: cell >= 14}, {sync: false})
-renderer.glyph.setv({text_font_size: {value: size}}, {sync: false})
-"""
+if (renderer.glyph.text_font_size.value != size)
+  renderer.glyph.setv({text_font_size: {value: size}}, {sync: false})
+})"""
 
 
 class Layer:
@@ -63,6 +64,7 @@ class Chart:
         self.pane = pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0)
         self.borders, self._square = tuple(borders), square
         self._roles: list[tuple[models.Model, str, str]] = []
+        self._scales: dict[models.LinearColorMapper, tuple[Sequence[str], float, float]] = {}
         self._known: dict[Any, Any] = {}
 
     @classmethod
@@ -75,7 +77,7 @@ class Chart:
         return chart
 
     def layer(
-        self, name: str, glyph: type[models.Glyph], share: Layer | None = None, **properties: Any
+        self, name: str, glyph: type[models.Glyph], share: Layer | None = None, /, **properties: Any
     ) -> Layer:
         """Add a glyph, on new data or that of `share`. A colour like "$ink" follows the theme."""
         roles = {k: v[1:] for k, v in properties.items() if isinstance(v, str) and v[:1] == "$"}
@@ -121,8 +123,8 @@ class Chart:
     def scale(
         self, mapper: models.LinearColorMapper, palette: Sequence[str], low: float, high: float
     ) -> None:
-        if self._is_new(mapper, (palette, low, high)):
-            mapper.update(palette=palette, low=low, high=high)
+        """Set a colour scale. `node` sends it, as Bokeh needs a glyph's data before its style."""
+        self._scales[mapper] = palette, low, high
 
     def on_tap(self, call: Callable[[float, float], None]) -> None:
         self.figure.on_event(events.Tap, lambda event: call(event.x, event.y))
@@ -156,6 +158,10 @@ class Chart:
     def node(self, theme: Theme) -> Node:
         """The chart in this theme, to put in a tree."""
         left, top, right, bottom = (round(border * theme.rem) for border in self.borders)
+        for mapper, (palette, low, high) in self._scales.items():
+            if self._is_new((mapper, "palette"), palette):
+                mapper.palette = packed(palette).tolist()
+            mapper.update(low=low, high=high)
         if self._is_new("style", (theme, self.borders)):
             style(self.figure, theme)
             self.figure.update(

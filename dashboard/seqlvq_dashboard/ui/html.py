@@ -74,6 +74,10 @@ class Html(JSComponent):
             self.slots = slots
         self.tree = tree
 
+    @classmethod
+    def _patch_datamodel_ref(cls, props: Any, ref: str) -> None:
+        """Skips Panel's slow search, on each update, of the slots' plots for nested data models."""
+
     def _handle_msg(self, message: dict[str, str]) -> None:
         if handler := self._handlers.get(message["name"]):
             self._attempt(handler.call, str(message["value"]))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from bokeh.colors import RGB
 from bokeh.palettes import (
     Category20b,
     Category20c,
@@ -73,12 +72,15 @@ def class_colour(position: int) -> str:
     return CLASS_COLOURS[position % len(CLASS_COLOURS)]
 
 
-def text_colours(palette: Sequence[str], shares: np.ndarray) -> list[str]:
+def text_colours(palette: Sequence[str], shares: np.ndarray) -> np.ndarray:
     """Black or white, whichever reads better at each place from 0 to 1 along the palette."""
     places = (shares * len(palette)).clip(0, len(palette) - 1).astype(int)
-    return [_readable_on(palette[place]) for place in places.tolist()]
+    channels = packed(palette)[places, None] >> np.array([24, 16, 8]) & 255
+    bright = channels @ (0.3, 0.59, 0.11) > 140
+    return np.where(bright, 0x000000FF, 0xFFFFFFFF).astype(np.uint32)
 
 
 @cache
-def _readable_on(colour: str) -> str:
-    return "#000" if RGB.from_hex_string(colour).brightness > 0.55 else "#fff"
+def packed(palette: tuple[str, ...]) -> np.ndarray:
+    """Colours as 0xRRGGBBAA, which Bokeh need not parse again for each frame."""
+    return np.array([int(colour[1:7], 16) << 8 | 255 for colour in palette])

@@ -17,6 +17,7 @@ class View:
     """
 
     needs: tuple[str, ...] = ()
+    rest = 0.0  # the least seconds between two drawings that only a playing run asks for
 
     def __init__(self, session: Session) -> None:
         self.session, self.store, self.player = session, session.store, session.player
@@ -74,6 +75,7 @@ class Tab(View):
 
     title: str
     help: str
+    rest = 0.22  # nobody reads faster
 
     def is_visible(self, state: State) -> bool:
         chosen = state.tab == self.title and state.enlarged in (None, "tabs")

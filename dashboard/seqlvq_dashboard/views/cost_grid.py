@@ -58,7 +58,7 @@ class CostGrid:
         shown, places = np.ix_(self.entries, self.entries), self.places
         values = np.where(self.used, values[shown], np.nan)
         self.chart.scale(self.mapper, palette, *limits)
-        self.mapper.nan_color = state.theme["line"]
+
         self.cells.show(**self._layout, value=values.ravel().astype(np.float32))
 
         numbered = self.used & ~np.eye(len(places), dtype=bool) & (len(places) <= MOST_NUMBERS + 1)
@@ -76,6 +76,7 @@ class CostGrid:
         self.marks.show(left=right - 0.24, right=right, top=top, bottom=top + 0.24)
         chosen = places[np.isin(self.entries, state.cell or ())]
         self.cursor.show(x=chosen, y=chosen[::-1])
+        self.mapper.nan_color = state.theme["line"]
         return self.chart.node(state.theme)
 
     def _lay_out(self, state: State) -> None:

@@ -44,8 +44,8 @@ class Map(Card):
     @cached_property
     def chart(self) -> Chart:
         ranges = {axis: models.DataRange1d(range_padding=0.1) for axis in ("x_range", "y_range")}
-        hidden = {"x_axis_location": None, "y_axis_location": None}
-        chart = Chart("map", (0.3, 0, 0.3, 0), match_aspect=True, **ranges, **hidden)
+        chart = Chart("map", (0.3, 0, 0.3, 0), match_aspect=True, **ranges)
+        chart.figure.axis.visible = False
         corners = chart.layer("corners", models.Scatter, fill_color=None, line_color=None)
         corners.show(x=[-WIDTH, WIDTH], y=[-1, 1])
         for span in ranges.values():

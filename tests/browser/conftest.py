@@ -1,0 +1,166 @@
+"""`open_page(**query)` opens the dashboard in Chromium, against a server in this process."""
+
+import logging
+import shutil
+import socket
+import time
+import weakref
+from urllib.parse import urlencode
+
+import numpy as np
+import panel as pn
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from tornado.ioloop import IOLoop
+
+from seqlvq_dashboard import app
+
+PATIENCE = 10  # seconds; it only matters when something is wrong
+expect.set_options(timeout=PATIENCE * 1000)
+
+_COLUMN = """([source, name]) => {
+    const flat = (x) => typeof x == "object" && x ? Array.from(x).flatMap(flat) : x
+    const column = Bokeh.documents[0].get_model_by_name(source)?.data[name]
+    return column && flat(column)
+}"""
+_PLACE = """([name, x, y]) => {
+    const view = Bokeh.index.find_one(Bokeh.documents[0].get_model_by_name(name))
+    const box = view.el.getBoundingClientRect(), {x_scale, y_scale} = view.frame
+    return [box.left + x_scale.compute(x), box.top + y_scale.compute(y)]
+}"""
+
+
+class Dashboard:
+    """One open tab. `page` is Playwright's, and `session` the server's side of it."""
+
+    def __init__(self, page, session, loop):
+        self.page, self._session, self._loop = page, session, loop
+
+    @property
+    def session(self):
+        return self._session()
+
+    def on_server(self, action):
+        """Call `action(session)` on the server's loop."""
+        self._loop.add_callback(action, self.session)
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name, exact=True).click()
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def enter(self, label, text):
+        self.field(label).fill(text)
+        self.field(label).press("Enter")
+        self.field(label).blur()
+
+    def sees(self, text, exact=False):
+        expect(
+            self.page.get_by_text(text, exact=exact).locator("visible=true").first
+        ).to_be_visible()
+
+    def at_epoch(self, epoch):
+        self.sees(f"Epoch {epoch}", exact=True)
+
+    def column(self, source, name):
+        """A column of a layer, such as ("scoring.cells", "value"), as the browser has it."""
+        self.page.wait_for_function(_COLUMN, arg=[source, name])
+        return np.array(self.page.evaluate(_COLUMN, [source, name]))
+
+    def holds(self, source, name, expected, tolerance=1e-5):
+        def check():
+            found = self.column(source, name)
+            np.testing.assert_allclose(found, np.ravel(expected), atol=tolerance, rtol=1e-5)
+
+        self.eventually(check)
+
+    def place(self, chart, x, y):
+        """Where a chart's point is on the screen."""
+        return self.eventually(lambda: self.page.evaluate(_PLACE, [chart, float(x), float(y)]))
+
+    def click(self, chart, x, y):
+        self.page.mouse.click(*self.place(chart, x, y))
+
+    def eventually(self, check):
+        """What `check` returns once it neither raises nor returns False."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            try:
+                result = check()
+                assert result is not False
+                return result
+            except Exception:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.05)
+
+
+@pytest.fixture(scope="session")
+def server():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    app.warm_up()
+    loop = IOLoop(make_current=False)
+    thread = pn.serve(
+        lambda: app.create_app(),
+        address="127.0.0.1",
+        port=port,
+        websocket_origin=f"127.0.0.1:{port}",
+        check_unused_sessions_milliseconds=300,
+        unused_session_lifetime_milliseconds=5000,
+        loop=loop,
+        threaded=True,
+        show=False,
+        verbose=False,
+    )
+    while socket.socket().connect_ex(("127.0.0.1", port)):
+        time.sleep(0.05)
+    yield f"http://127.0.0.1:{port}/", loop
+    thread.stop()
+
+
+@pytest.fixture(scope="module")  # Playwright occupies the thread's event loop while it is open
+def chromium():
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path).new_context()
+
+
+@pytest.fixture
+def open_page(chromium, server, monkeypatch, caplog):
+    """Afterwards it asserts that nothing went wrong, and that no request left the server."""
+    (url, loop), faults, sessions = server, [], []
+
+    class Recorded(app.Session):
+        def __init__(self, state):
+            super().__init__(state)
+            sessions.append(weakref.ref(self))
+
+    def note_request(request):
+        if not request.url.startswith((url, "blob:", "data:")):
+            faults.append(f"outside request: {request.url}")
+
+    def open_page(size=(1280, 720), **query):
+        page = chromium.new_page()
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
+        page.on("console", lambda entry: entry.type == "error" and faults.append(entry.text))
+        page.on("request", note_request)
+        page.goto(f"{url}?{urlencode(query)}")
+        expect(page.locator(".chart canvas").first).to_be_visible()
+        return Dashboard(page, sessions[-1], loop)
+
+    monkeypatch.setattr(app, "Session", Recorded)
+    logging.disable(logging.INFO)  # captured records would keep closed tabs alive
+    yield open_page
+    logging.disable(logging.NOTSET)
+    for page in chromium.pages:
+        page.close()
+    logged = [record for record in caplog.get_records("call") if record.levelname == "ERROR"]
+    assert faults + logged == []

@@ -1,0 +1,68 @@
+"""Every view draws awkward data, and hidden ones do nothing."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import seqlvq
+from seqlvq import Dataset, Settings
+from seqlvq_dashboard.data_choice import DataChoice
+from seqlvq_dashboard.sample import Sample
+from seqlvq_dashboard.session import Session
+from seqlvq_dashboard.state import History, Selection, State
+from seqlvq_dashboard.views.page import Page
+
+rng = np.random.default_rng(0)
+MANY = [[f"t{k}" for k in rng.integers(150, size=12)] for _ in range(40)]
+AWKWARD = {
+    "empty and equal": (Dataset(["", "", "AB", "AB"], [1, 2, 1, 2]), None),
+    "one symbol": (Dataset(["A", "A"], ["x", "y"]), Dataset(["AA"], ["x"])),
+    "unknown test class": (Dataset(["AB", "BB"], ["x", "y"]), Dataset(["AC", "B"], ["z", "y"])),
+    "many tokens": Dataset(MANY, np.arange(40) % 4).split(),
+}
+
+
+@pytest.fixture(scope="module")
+def page():
+    return Page(Session(State()), None)
+
+
+def state_of(train, test):
+    run = seqlvq.Run(train, test, Settings(per_class_costs=True, prototypes_per_class=2))
+    run.step()
+    data = DataChoice("mine", own=(train, test))
+    return State(data, history=History.of(run, data), snapshot=run.snapshot)
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_every_view_draws(page, name):
+    state = state_of(*AWKWARD[name])
+    cell = (
+        state.train.alphabet.index(state.snapshot.model.costs().alphabet[0]),
+        len(state.train.alphabet),
+    )
+    other = {"cost_mode": "change", "matrix_mode": "kernel", "cloud_beta": 2.0}
+    for changes in (
+        {"selection": Selection("test")},
+        {"selection": Selection(typed="A ? B"), **other},
+    ):
+        now = replace(state, cell=cell, **changes)
+        for view in page.views:
+            view.draw(now, view.prepare(now))
+            assert not re.search(r"\b(nan|inf)\b", view.html.tree)
+
+
+def test_only_the_chosen_tab_and_an_enlarged_card_are_drawn(page):
+    state = replace(state_of(*AWKWARD["one symbol"]), tab="Mistakes")
+    assert [tab.title for tab in page.tabs if tab.is_visible(state)] == ["Mistakes"]
+    state = replace(state, enlarged="Map")
+    assert [view.title for view in (*page.cards, *page.tabs) if view.is_visible(state)] == ["Map"]
+
+
+def test_a_sample_keeps_small_classes_and_says_what_it_is():
+    data = Dataset(["A"] * 1003, [2] * 1000 + [1] * 3)
+    sample = Sample.of(data, data.classes, 20)
+    assert sample.data.labels.tolist() == [1] * 3 + [2] * 17
+    assert sample.caption() == "A sample: 20 of 1,003 training sequences"
