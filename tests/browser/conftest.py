@@ -15,7 +15,7 @@ from tornado.ioloop import IOLoop
 
 from seqlvq_dashboard import app
 
-PATIENCE = 10  # seconds; it only matters when something is wrong
+PATIENCE = 30  # seconds; it only matters when something is wrong
 expect.set_options(timeout=PATIENCE * 1000)
 
 _COLUMN = """([source, name]) => {

@@ -166,7 +166,7 @@ def test_themes_fit_the_window_and_users_text_stays_text(open_page):
     page.eventually(lambda: fits() and square())
     page.press("Dark mode")
     page.press("Large type")
-    expect(page.page.locator("html")).to_have_css("font-size", "17px")
+    expect(page.page.locator("html")).to_have_css("font-size", "16px")
     page.page.wait_for_function(
         f"{_MODEL}('map').border_fill_color == '{Theme(dark=True)['card']}'"
     )

@@ -2,9 +2,16 @@
 
 const KEYS = new Set([" ", "ArrowLeft", "ArrowRight", "Escape"])
 
-// Bokeh asks the page's styles for an override of every colour and font at every paint, which
-// takes a third of a frame. This page sets none.
+// At every paint, Bokeh rewrites a style sheet for each glyph and axis, and asks the page's styles
+// for an override of each colour and font. Here the sheets stay the same and there are no
+// overrides, yet the browser would spend much of each frame working its styles out again.
+Bokeh.require("core/dom").InlineStyleSheet.prototype._update = function (css) {
+  if (this.el.textContent !== css) this.el.textContent = css
+}
 Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
+Object.defineProperty(Bokeh.require("models/plots/plot_canvas").PlotView.prototype, "base_font_size", {
+  get: () => 13, // only for type in em, which no plot uses
+})
 
 export function render({model}) {
   const page = document.documentElement
@@ -12,7 +19,7 @@ export function render({model}) {
   let rem = 0
   function applyTheme() {
     const fitting = Math.max(13, Math.min(innerWidth / 110, innerHeight / 60))
-    const pixels = Math.round(fitting * (model.large ? 1.3 : 1))
+    const pixels = Math.round(fitting * (model.large ? 1.25 : 1))
     page.style.cssText = `${model.colours};font-size:${pixels}px;background:var(--page)`
     if (pixels !== rem) model.send_msg({rem: (rem = pixels)})
   }

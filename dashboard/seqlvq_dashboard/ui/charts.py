@@ -74,6 +74,7 @@ class Chart:
         chart = cls(name, borders, square=square, x_axis_location="above", **ranges)
         for axis in chart.figure.axis:
             axis.update(major_tick_out=0, major_label_standoff=3)
+            axis.major_label_policy = models.NoOverlap(min_distance=1)
         return chart
 
     def layer(
@@ -138,7 +139,7 @@ class Chart:
 
     def name_ticks(self, axis: models.Axis, places: Sequence[float], names: Sequence[Any]) -> None:
         """Label an axis with users' names, which a formatter keeps from being read as TeX."""
-        ticks, texts = [float(place) for place in places], [shorten(name) for name in names]
+        ticks, texts = [float(place) for place in places], _shortened(names)
         if self._is_new(axis, (ticks, texts)):
             arguments = {"places": ticks, "names": texts}
             code = "return names[places.indexOf(tick)] ?? ''"
@@ -147,9 +148,11 @@ class Chart:
 
     def name_cells(self, places: Sequence[float], names: Sequence[Any]) -> None:
         """Label both axes of a `grid` alike, and make room for long names."""
-        longest = max((len(shorten(name)) for name in names), default=1)
+        longest = max(map(len, _shortened(names)))
         upright = longest > 2 and longest * len(names) > 36
-        room = 0.8 + 0.55 * longest
+        lying = longest > 2 and not upright  # few long names run along the left edge too
+        room = 1.5 if lying else 0.8 + 0.55 * longest
+        self.figure.yaxis[0].major_label_orientation = "parallel" if lying else "horizontal"
         self.borders = (room, room if upright else 1.5, *self.borders[2:])
         self.figure.xaxis[0].major_label_orientation = math.pi / 2 if upright else 0
         for axis in self.figure.axis:
@@ -244,9 +247,9 @@ def style(plot: models.Plot, theme: Theme) -> None:
             part.grid_line_color = theme["line"]
 
 
-def shorten(name: Any, most: int = 9) -> str:
-    text = str(name)
-    return text if len(text) <= most else text[: most - 1] + "…"
+def _shortened(names: Sequence[Any]) -> list[str]:
+    most = max(10, 36 // max(len(names), 1))
+    return [text if len(text) <= most else text[: most - 1] + "…" for text in map(str, names)]
 
 
 def round_up(value: float) -> float:

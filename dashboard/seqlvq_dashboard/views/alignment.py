@@ -238,10 +238,6 @@ class AlignmentTab(Tab):
             "β", help, state.cloud_beta, soften, str(state.run.start_settings.beta or "crisp")
         )
         costs = switch(COSTS, state.starting_costs, self.setter("starting_costs"))
-        what = (
-            "Table of prefix costs, and best path"
-            if found.cloud is None
-            else "Likely paths: dark is sure"
-        )
+        what = "Prefix costs and best path" if found.cloud is None else "Likely paths: dark is sure"
         controls = el("div.row.compact", costs, labelled(beta), data_notice=id(state.notice))
         return el("div.side.column", controls, chart.node(state.theme), caption(what))

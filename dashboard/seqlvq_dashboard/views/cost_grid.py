@@ -61,14 +61,15 @@ class CostGrid:
 
         self.cells.show(**self._layout, value=values.ravel().astype(np.float32))
 
+        roomy = len(places) <= 8 and limits[0] >= 0
         numbered = self.used & ~np.eye(len(places), dtype=bool) & (len(places) <= MOST_NUMBERS + 1)
         if limits[0] < 0:  # on a diverging scale, what barely moved needs no number
-            numbered &= np.abs(values) >= (0.005 if len(places) <= 8 else 0.05)
+            numbered &= np.abs(values) >= 0.05
         rows, columns = np.nonzero(numbered)
         self.numbers.show(
             x=places[columns],
             y=places[rows],
-            text=[_brief(value, len(places) <= 8) for value in values[numbered].tolist()],
+            text=[_brief(value, roomy) for value in values[numbered].tolist()],
             colour=text_colours(palette, (values[numbered] - limits[0]) / np.ptp(limits)),
         )
         rows, columns = np.nonzero(self.used & (False if marked is None else marked[shown]))
@@ -108,6 +109,6 @@ class CostGrid:
 def _brief(value: float, roomy: bool) -> str:
     """Two decimals where there is room, or else two digits."""
     if roomy and abs(value) < 10:
-        return f"{value:z.2f}".replace("-", "−")
+        return f"{value:.2f}"
     digits = 0 if abs(value) >= 9.95 else 1 if abs(value) >= 0.995 or value < 0 else 2
     return f"{value:z.{digits}f}".replace("0.", ".", abs(value) < 1).replace("-", "−")

@@ -61,10 +61,12 @@ class Curves(Card):
         keys = key("test", "accent"), key("train", "warm"), key("fixed", "muted", "dashed")
         scores = state.snapshot.test or state.snapshot.train
         return [
-            self.head(state, el("div.row", *keys, title="Dashed: the same run with fixed costs.")),
+            self.head(
+                state, el("div.row.keys", *keys, title="Dashed: the same run with fixed costs.")
+            ),
             el("div.column", accuracy.show(state, **columns), style="flex:2"),
             caption(
-                f"Balanced accuracy {percent(scores.balanced_accuracy)}"
+                f"Balanced {percent(scores.balanced_accuracy)}"
                 f" · majority class {percent(scores.majority_rate)}"
             ),
             el(

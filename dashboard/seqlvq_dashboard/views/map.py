@@ -39,6 +39,7 @@ class Layout:
 class Map(Card):
     title = "Map"
     needs = ("snapshot", "selection", "theme", "enlarged")
+    rest = 0.09
     _layout: Layout | None = None
 
     @cached_property
@@ -125,7 +126,7 @@ class Map(Card):
 
 
 def lay_out(state: State, last: Layout | None) -> Layout:
-    """The map of this epoch. A prototype lies at the weighted mean of the rows it is made of."""
+    """The map of this epoch. A prototype lies at the weighted mean of its class."""
     snapshot, sample = state.snapshot, sample_of(state.run)
     distances, model = sample_distances(state.run, snapshot), snapshot.model
     previous = last.embedding if last and last.sample is sample else None
@@ -133,8 +134,14 @@ def lay_out(state: State, last: Layout | None) -> Layout:
     if len(sample.rows) == sample.total:
         landmarks = embedding.points[np.argsort(sample.rows)][state.run.trainer.task.landmarks]
     else:
-        landmarks = embedding.place(model.landmark_distances(sample.data.sequences).T)
-    weights = model.coefficients.clip(0)  # negative ones would throw it far off the map
+        table = model.landmark_distances(sample.data.sequences).T
+        if len(model.metric.costs) > 1:  # as in `distances`, the mean under both classes' costs
+            sequences = model.landmarks.sequences, sample.data.sequences
+            table = (table + model.metric.distances(*sequences, sample.classes)) / 2
+        landmarks = embedding.place(table)
+    # Negative weights would throw a prototype far off the map.
+    own = model.landmarks.label_codes()[:, None] == model.prototype_classes
+    weights = model.coefficients.clip(1e-12) * own
     prototypes = (weights / weights.sum(axis=0)).T @ landmarks
     every = np.vstack([embedding.points, prototypes])
     centre = (every.min(axis=0) + every.max(axis=0)) / 2

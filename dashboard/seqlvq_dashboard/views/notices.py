@@ -21,7 +21,7 @@ class Notices(View):
                 look="icon",
             )
             text = el("span.grow", notice.text, role="alert")
-            rows.append(el("div.notice.row" + ".error" * notice.error, text, *actions, dismiss))
+            rows.append(el("div.notice.row" + ".failure" * notice.error, text, *actions, dismiss))
         return rows
 
 

@@ -45,6 +45,8 @@ class ScoringMatrix(Card):
         notes = [f"The {MOST_SYMBOLS} commonest symbols. " * (len(costs.alphabet) > MOST_SYMBOLS)]
         if bypassed.any():
             notes += [el("span", "■ ", style="color:#ff5c7a"), "Never used: two gaps are cheaper."]
+        elif len(costs.alphabet) > 20 and not state.enlarged:
+            notes += ["Enlarge or zoom to see every symbol."]
         elif not self.grid.used.all():
             notes += ["Grey symbols do not occur. Click a cost to edit it."]
         else:

@@ -49,9 +49,7 @@ class UpdateTab(Tab):
         )
         push = update.push / (np.abs(update.push).max() or 1) * (reached == STAGES)
         chart = self.grid.show(state, push, state.theme.diverging, (-1, 1))
-        note = (
-            "Red goes up, blue down; strongest = 1" if reached == STAGES else "Filled in at stage 5"
-        )
+        note = "Red: up. Blue: down. Largest: 1." if reached == STAGES else "Filled in at stage 5"
         left = el(
             "div.column.grow", self._controls(state, row), el("div.column.grow.scroll", *stages)
         )
