@@ -27,6 +27,15 @@ export function render({model}) {
   addEventListener("resize", applyTheme)
   applyTheme()
 
+  model.document.on_event("connection_lost", () => {
+    const banner = document.createElement("p")
+    banner.role = "alert"
+    banner.textContent = "The connection to seqlvq is lost. Start it again, and reload the page."
+    banner.style.cssText = `position:fixed;inset:auto 0 0;z-index:9;margin:0;padding:.6rem 1rem;
+      font:1rem system-ui;background:var(--bad);color:var(--card)`
+    document.body.append(banner)
+  })
+
   const showQuery = () => model.query && history.replaceState(null, "", `?${model.query}`)
   model.on("query", showQuery)
   showQuery()

@@ -14,17 +14,6 @@ from .theme import Theme, packed
 
 FONT = "system-ui, sans-serif"
 
-# Numbers in cells grow with the cells, and hide while these are too small.
-_FIT_TEXT = """requestAnimationFrame(() => {
-const cell = Math.min(
-  plot.inner_width / Math.abs(plot.x_range.end - plot.x_range.start),
-  plot.inner_height / Math.abs(plot.y_range.end - plot.y_range.start))
-const size = `${Math.round(Math.min(cell * 0.48, cell * 0.2 + 5.5, 26))}px`
-renderer.setv({visible: cell >= 14}, {sync: false})
-if (renderer.glyph.text_font_size.value != size)
-  renderer.glyph.setv({text_font_size: {value: size}}, {sync: false})
-})"""
-
 
 class Layer:
     """One glyph and its data."""
@@ -87,16 +76,6 @@ class Chart:
         name = f"{self.figure.name}.{name}"
         source = share.source if share else models.ColumnDataSource(name=name)
         return Layer(self.figure.add_glyph(source, shape))
-
-    def numbers(self) -> Layer:
-        """A layer of `text` in `colour` at `x` and `y`, in cells of size 1."""
-        centred = {"text_align": "center", "text_baseline": "middle", "text_font": {"value": FONT}}
-        layer = self.layer("numbers", models.Text, text_color="colour", **centred)
-        plot = self.figure
-        fit = models.CustomJS(args={"plot": plot, "renderer": layer.renderer}, code=_FIT_TEXT)
-        for model, name in ((plot, "inner_width"), (plot, "inner_height"), (plot.x_range, "end")):
-            model.js_on_change(name, fit)
-        return layer
 
     def hover(self, layer: Layer, *rows: tuple[str, str], **options: Any) -> None:
         """Tooltips of (name, "@column") rows, in which a column's text stays text."""
@@ -182,48 +161,6 @@ class Chart:
     def _is_new(self, key: Any, value: Any) -> bool:
         new, self._known[key] = self._known.get(key) != value, value
         return new
-
-
-class Heatmap:
-    """A matrix as an image from (0, 0), sent as bytes: a quarter of the size of floats."""
-
-    def __init__(self, chart: Chart, meaning: str, colour_bar: bool = True) -> None:
-        self._chart = chart
-        self._bytes = models.LinearColorMapper(palette=["#000000"], low=0, high=255)
-        self._values = chart.colour_bar() if colour_bar else None
-        self.layer = chart.layer(
-            "image",
-            models.Image,
-            image="image",
-            x=0,
-            y=0,
-            dw="dw",
-            dh="dh",
-            color_mapper=self._bytes,
-        )
-        decode = """
-            const [low, high] = [source.data.low[0], source.data.high[0]]
-            const sign = value == 255 ? "≥" : value == 0 && low != 0 ? "≤" : "≈"
-            return `${sign} ${(low + value / 255 * (high - low)).toPrecision(3)}`
-        """
-        formatter = models.CustomJSHover(args={"source": self.layer.source}, code=decode)
-        chart.hover(self.layer, (meaning, "@image{decoded}"), formatters={"@image": formatter})
-
-    def show(
-        self,
-        values: np.ndarray,
-        palette: Sequence[str],
-        low: float,
-        high: float,
-        shape: tuple[int, ...] | None = None,
-    ) -> None:
-        """`shape` is that of the whole matrix, if `values` is a thinned one."""
-        low, high, (rows, columns) = float(low), float(high), shape or values.shape
-        self._chart.scale(self._bytes, palette, 0, 255)
-        if self._values:
-            self._chart.scale(self._values, palette, low, high)
-        image = ((values - low) * (255 / (high - low)) + 0.5).clip(0, 255).astype(np.uint8)
-        self.layer.show(image=[image], dw=[columns], dh=[rows], low=[low], high=[high])
 
 
 def style(plot: models.Plot, theme: Theme) -> None:

@@ -72,12 +72,11 @@ def class_colour(position: int) -> str:
     return CLASS_COLOURS[position % len(CLASS_COLOURS)]
 
 
-def text_colours(palette: Sequence[str], shares: np.ndarray) -> np.ndarray:
-    """Black or white, whichever reads better at each place from 0 to 1 along the palette."""
+def is_bright(palette: Sequence[str], shares: np.ndarray) -> np.ndarray:
+    """Whether black reads better than white at each place from 0 to 1 along the palette."""
     places = (shares * len(palette)).clip(0, len(palette) - 1).astype(int)
     channels = packed(palette)[places, None] >> np.array([24, 16, 8]) & 255
-    bright = channels @ (0.3, 0.59, 0.11) > 140
-    return np.where(bright, 0x000000FF, 0xFFFFFFFF).astype(np.uint32)
+    return channels @ (0.3, 0.59, 0.11) > 140
 
 
 @cache

@@ -14,10 +14,11 @@ from seqlvq import InputError, Settings, limits
 from seqlvq.data import Symbols
 
 from ..state import Selection, State
-from ..ui.charts import Chart, Heatmap
+from ..ui.cells import Heatmap, Numbers
+from ..ui.charts import Chart
 from ..ui.controls import button, class_tag, entry, labelled, switch
 from ..ui.html import Handler, Node, el
-from ..ui.theme import COST_PALETTE, DISTANCE_PALETTE, text_colours
+from ..ui.theme import COST_PALETTE, DISTANCE_PALETTE
 from .base import Tab, caption
 from .strip import strip
 from .words import number, row_name, symbol_name
@@ -101,7 +102,7 @@ class AlignmentTab(Tab):
         self.path = chart.layer(
             "path", models.Line, line_color="#ff5c7a", line_width=2.5, line_alpha=0.85
         )
-        self.numbers = chart.numbers()
+        self.numbers = Numbers(chart)
         return chart
 
     def prepare(self, state: State) -> tuple[Inspection, list[Node]]:
@@ -216,7 +217,8 @@ class AlignmentTab(Tab):
                 f"{value:.1f}"[: 3 if value < 9.95 else -2]
                 for value in values[rows, columns].tolist()
             ],
-            colour=text_colours(palette, values[rows, columns] / high),
+            palette=palette,
+            shares=values[rows, columns] / high,
         )
         for axis, symbols in (
             (chart.figure.yaxis[0], found.sequence),

@@ -10,9 +10,9 @@ import numpy as np
 from bokeh import models
 
 from ..state import State
+from ..ui.cells import Numbers
 from ..ui.charts import Chart
 from ..ui.html import Node
-from ..ui.theme import text_colours
 from .words import GAP, edit_name, symbol_name
 
 MOST_SYMBOLS = 80
@@ -32,7 +32,7 @@ class CostGrid:
         self.marks = chart.layer(
             "marks", models.Quad, **corners, fill_color="#ff5c7a", line_color=None
         )
-        self.numbers = chart.numbers()
+        self.numbers = Numbers(chart)
         self.cursor = chart.layer(
             "cursor", models.Rect, **size, fill_color=None, line_color="#ff5c7a", line_width=2.5
         )
@@ -70,7 +70,8 @@ class CostGrid:
             x=places[columns],
             y=places[rows],
             text=[_brief(value, roomy) for value in values[numbered].tolist()],
-            colour=text_colours(palette, (values[numbered] - limits[0]) / np.ptp(limits)),
+            palette=palette,
+            shares=(values[numbered] - limits[0]) / np.ptp(limits),
         )
         rows, columns = np.nonzero(self.used & (False if marked is None else marked[shown]))
         right, top = places[columns] + 0.475, places[rows] - 0.475

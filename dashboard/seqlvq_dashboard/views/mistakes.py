@@ -6,10 +6,10 @@ import numpy as np
 from bokeh import models
 
 from ..state import State
+from ..ui.cells import Numbers
 from ..ui.charts import Chart
 from ..ui.controls import button, class_tag, switch
 from ..ui.html import Node, el
-from ..ui.theme import text_colours
 from .base import Tab, caption
 from .pictures import picture, sequence_item
 from .words import PARTS
@@ -31,7 +31,7 @@ class MistakesTab(Tab):
             "ground", models.Rect, width="side", height="side", fill_color="$soft", line_color=None
         )
         self.cells = chart.layer("cells", models.Rect, **size, fill_color=colour, line_color=None)
-        self.numbers = chart.numbers()
+        self.numbers = Numbers(chart)
         self.cursor = chart.layer(
             "cursor", models.Rect, **size, fill_color=None, line_color="$ink", line_width=2
         )
@@ -124,8 +124,9 @@ class MistakesTab(Tab):
             "predicted": list(map(str, labels[columns])),
         }
         self.cells.show(x=columns, y=rows, shade=shade, count=found, **names)
-        colours = text_colours(state.theme.diverging, (shade + 1) / 2)
-        self.numbers.show(x=columns, y=rows, text=list(map(str, found)), colour=colours)
+        self.numbers.show(
+            columns, rows, list(map(str, found)), state.theme.diverging, (shade + 1) / 2
+        )
         chosen = list(state.confusion or ())
         self.cursor.show(x=chosen[1:], y=chosen[:1])
         chart.name_cells(range(size), labels.tolist())

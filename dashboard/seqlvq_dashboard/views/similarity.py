@@ -10,7 +10,8 @@ import seqlvq
 
 from ..sample import Sample, sample_distances, sample_of
 from ..state import Selection, State
-from ..ui.charts import Chart, Heatmap, round_up
+from ..ui.cells import Heatmap
+from ..ui.charts import Chart, round_up
 from ..ui.controls import switch
 from ..ui.html import Node
 from ..ui.theme import DISTANCE_PALETTE
