@@ -11,6 +11,7 @@ from .errors import InputError
 from .lvq import glvq
 from .lvq.descent import free_entries
 from .lvq.hebbian import hebbian_rates
+from .lvq.prototypes import head_starts
 from .model import Model
 from .snapshot import Snapshot
 from .trainer import Trainer
@@ -57,16 +58,21 @@ def explain_update(trainer: Trainer, snapshot: Snapshot, row: int) -> Update:
     """What training sample `row` does to the costs of `snapshot`. The trainer is not changed.
 
     Under the Hebbian rule `push` is the sample's step. Otherwise it is minus the gradient of the
-    sample's own cost, estimated from sampled pairs as in training.
+    sample's own cost, estimated as in training: from sampled pairs, and with the sample taken to
+    be as far from itself as from its nearest neighbour.
     """
     model, settings, train = snapshot.model, snapshot.settings, trainer.train
     if model.metric.kernel is not None:
         raise InputError("A run on a kernel has no costs to update.")
     hebbian, sequence = settings.rule == "hebbian", train.sequences[row]
+    aligned = model.landmark_distances([sequence])
     if hebbian:
-        distances = model.plain_distances(model.landmark_distances([sequence]))[0]
-    else:
-        distances = model.prototype_distances([sequence])[0]
+        distances = model.plain_distances(aligned)[0]
+    else:  # as in `Space.held_out_distances`
+        saturated = model.saturation(aligned)
+        for column in np.flatnonzero(trainer.task.landmarks == row):
+            saturated[:, column] += head_starts(saturated, column[None])
+        distances = model.distances_from(saturated)[0]
     found = _explain(model, sequence, train.labels[row], distances)
     sharpness = float(settings.sharpness)
     _, cost, *slopes = glvq.sample_cost(found.right.distance, found.wrong.distance, sharpness)

@@ -45,7 +45,7 @@ class Settings(param.Parameterized):
     beta = _number(
         None, (0.01, 1000), "Soft alignment: the lower, the more paths count. Empty is crisp."
     )
-    cost_prior = _number(120.0, (0, 10_000), "Holds a cost near its start until the data disagree.")
+    cost_prior = _number(100.0, (0, 10_000), "Holds a cost near its start until the data disagree.")
     hebbian_every = param.Integer(1, bounds=(1, 100), doc="Epochs between Hebbian updates.")
 
     prototypes_per_class = param.Integer(1, bounds=(1, 20), doc="Prototypes for each class.")
@@ -53,7 +53,7 @@ class Settings(param.Parameterized):
         objects=["batch", "online"],
         doc="Move prototypes by the whole cost's gradient, or sample by sample as the paper does.",
     )
-    prototype_prior = _number(0.05, (0, 100), "Holds a prototype near the mean of its class.")
+    prototype_prior = _number(0.02, (0, 100), "Holds a prototype near the mean of its class.")
     sharpness = _number(30.0, (0, 500), "How much the cost cares about close calls only.")
     locality = _number(
         2.0, (0, 10), "How soon far sequences stop mattering; 0 uses plain distances."

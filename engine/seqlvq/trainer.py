@@ -97,7 +97,7 @@ class Trainer:
         rule = settings.rule if metric.kernel is None else "fixed"
         with serial_blas():
             if rule == "gradient" and settings.cost_rate > 0:
-                if epoch == 1:  # the gradient means little until the prototypes fit
+                for _ in range(2 if epoch == 1 else 0):  # the gradient needs fitted prototypes
                     coefficients = self._move_prototypes(metric, coefficients, rng)
                 metric, descent = self._descend(metric, coefficients, descent, rng)
             elif rule == "hebbian" and epoch % settings.hebbian_every == 0:
@@ -144,11 +144,11 @@ class Trainer:
 
     def cost_gradient(
         self, metric: Metric, coefficients: np.ndarray, rng: np.random.Generator
-    ) -> np.ndarray:
-        """An estimate of the GLVQ cost's derivative by each of the metric's cost matrices."""
+    ) -> tuple[float, np.ndarray]:
+        """The held-out GLVQ cost, and an estimate of its derivative by each cost matrix."""
         tables = self._tables(metric)
-        _, pulls = self.task.cost(tables.space.distances(coefficients)[0])
-        return self.sampler.cost_gradient(
+        cost, pulls = self.task.cost(tables.space.held_out_distances(coefficients))
+        return cost, self.sampler.cost_gradient(
             metric, tables.saturation, pulls, coefficients, tables.distances.__getitem__, rng
         )
 
@@ -190,10 +190,11 @@ class Trainer:
         self, metric: Metric, coefficients: np.ndarray, descent: Descent, rng: np.random.Generator
     ) -> tuple[Metric, Descent]:
         settings, current = self._settings, metric.matrices
-        # Descend on the logarithm of the loss: clean data then outweighs the prior, and noisy
-        # data, whose loss stays high, does not.
-        loss = self.task.loss(self._tables(metric).space.distances(coefficients)[0])
-        gradient = self.cost_gradient(metric, coefficients, rng) * max(settings.sharpness, 1) / loss
+        cost, gradient = self.cost_gradient(metric, coefficients, rng)
+        # Descend on the logarithm of a loss that nears 0 when no call is close: clean data then
+        # outweighs the prior, and noisy data, whose loss stays high, does not.
+        loss = cost / self.task.weights.sum() * settings.sharpness / 2 + np.log(2) + 1e-4
+        gradient *= max(settings.sharpness, 1) / loss
         free = free_entries(current.shape[1], settings.freeze)
         descent = descent.step(gradient, free, settings.cost_rate, settings.cost_prior)
         return metric.with_matrices(descent.published(free, current)), descent

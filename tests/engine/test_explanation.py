@@ -33,7 +33,7 @@ def test_the_samples_pushes_add_up_to_the_gradient():
     data = TRAIN.take(np.arange(0, 100, 4))
     trainer = Trainer(data, None, Settings(sharpness=3))
     model, rng = trainer.snapshot.model, np.random.default_rng(0)
-    gradients = [trainer.cost_gradient(model.metric, model.coefficients, rng) for _ in range(20)]
+    gradients = [trainer.cost_gradient(model.metric, model.coefficients, rng)[1] for _ in range(20)]
     gradient = np.mean(gradients, axis=(0, 1)) * (1 - np.eye(5))
     pushes = sum(explain_update(trainer, trainer.snapshot, row).push for row in range(len(data)))
     np.testing.assert_allclose(pushes, -gradient - gradient.T, atol=0.2 * abs(gradient).max())

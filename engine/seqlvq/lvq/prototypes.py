@@ -32,11 +32,6 @@ class Task:
         arguments = self.labels, self.prototype_labels, self.weights, float(self.sharpness)
         return total_cost(distances, *arguments)
 
-    def loss(self, distances: np.ndarray) -> float:
-        """The mean cost, shifted and scaled so that it nears 0 when no call is close any more."""
-        mean = self.cost(distances)[0] / self.weights.sum()
-        return float(mean * self.sharpness / 2 + np.log(2) + 1e-4)
-
     @property
     def own(self) -> np.ndarray:
         """(landmarks, prototypes) mask: is the landmark of the prototype's class?"""
@@ -52,6 +47,14 @@ def mix(table: np.ndarray, coefficients: np.ndarray, n_jobs: int | None = None) 
 def spreads(mixed: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
     """1/2 sum_ll' alpha_l alpha_l' d_ll' for each prototype, from the landmarks' rows of `mix`."""
     return np.einsum("lp,lp->p", mixed, coefficients) / 2
+
+
+def head_starts(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """How much nearer each of these table `rows` is to itself, in `columns`, than to any other."""
+    own = np.arange(len(rows)), columns
+    others = rows.copy()
+    others[own] = np.inf
+    return others.min(axis=1) - rows[own]
 
 
 def row_factor(pulls: np.ndarray, coefficients: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
@@ -78,6 +81,19 @@ class Space:
         mixed = mix(self.table, coefficients, self.n_jobs)
         spread = spreads(mixed[self.task.landmarks], coefficients)
         return mixed - spread, spread
+
+    def held_out_distances(self, coefficients: np.ndarray) -> np.ndarray:
+        """The distances if each landmark were as far from itself as from its nearest neighbour.
+
+        That is how new sequences fare. Costs that learned from the plain distances would be
+        rewarded for making each sample easy to memorise.
+        """
+        landmarks, distances = self.task.landmarks, self.distances(coefficients)[0]
+        for block in row_blocks((len(landmarks),) * 2):
+            columns = np.arange(len(landmarks))[block]
+            lifts = head_starts(self.table[landmarks[block]], columns)
+            distances[landmarks[block]] += lifts[:, None] * coefficients[block]
+        return distances
 
     def gradient(self, coefficients: np.ndarray) -> tuple[float, np.ndarray]:
         """The GLVQ cost, and its derivative by the coefficients."""

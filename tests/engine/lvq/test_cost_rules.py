@@ -6,8 +6,8 @@ from seqlvq import Costs, Dataset, Settings, Trainer, align
 from seqlvq.lvq.hebbian import hebbian_rates, hebbian_update
 
 
-def plain_glvq_cost(data, model, matrices, settings):
-    """The whole objective from scratch, in double precision."""
+def plain_glvq_cost(data, model, matrices, settings, lifts=0):
+    """The whole objective from scratch, in double precision; and the table of dissimilarities."""
     owners = model.landmarks.label_codes() * (len(matrices) > 1)
     costs = [Costs(data.alphabet, matrix) for matrix in matrices]
 
@@ -22,11 +22,11 @@ def plain_glvq_cost(data, model, matrices, settings):
         table = 1 - np.exp(-settings.locality * table / table.mean())
     inner = table[[data.sequences.index(y) for y in model.landmarks.sequences]]
     alphas = model.coefficients.astype(float)
-    distances = table @ alphas - np.diag(alphas.T @ inner @ alphas) / 2
+    distances = (table + lifts) @ alphas - np.diag(alphas.T @ inner @ alphas) / 2
     rows, labels = np.arange(len(data)), data.label_codes()
     right, wrong = distances[rows, labels], distances[rows, 1 - labels]
     mu = (right - wrong) / (abs(right) + abs(wrong))
-    return np.sum(2 / settings.sharpness * np.log((1 + np.exp(settings.sharpness * mu)) / 2))
+    return np.sum(2 / settings.sharpness * np.log((1 + np.exp(settings.sharpness * mu)) / 2)), table
 
 
 @pytest.mark.parametrize(
@@ -39,20 +39,20 @@ def test_the_sampled_gradient_averages_to_finite_differences(values):
     settings = Settings(sharpness=3, start_costs=random_costs(rng, "ABC", symmetric=True), **values)
     trainer = Trainer(data, None, settings)
     model = trainer.snapshot.model
-    assert trainer.snapshot.cost * 10 == pytest.approx(
-        plain_glvq_cost(data, model, model.metric.matrices, settings), rel=1e-4
-    )
+    cost, table = plain_glvq_cost(data, model, model.metric.matrices, settings)
+    assert trainer.snapshot.cost * 10 == pytest.approx(cost, rel=1e-4)
+    itself = np.equal.outer(sequences, model.landmarks.sequences)
+    lifts = itself * (np.where(itself, np.inf, table).min(axis=1, keepdims=True) - table)
 
-    found = np.mean(
-        [trainer.cost_gradient(model.metric, model.coefficients, rng) for _ in range(60)], 0
-    )
+    draws = [trainer.cost_gradient(model.metric, model.coefficients, rng) for _ in range(60)]
+    found = np.mean([gradient for _, gradient in draws], axis=0)
     pairs = [cell for cell in np.ndindex(found.shape) if cell[1] < cell[2]]
     expected = []
     for owner, row, column in pairs:
         nudge = np.zeros(found.shape)
         nudge[owner, row, column] = nudge[owner, column, row] = 1e-6
         up, down = (
-            plain_glvq_cost(data, model, model.metric.matrices + step, settings)
+            plain_glvq_cost(data, model, model.metric.matrices + step, settings, lifts)[0]
             for step in (nudge, -nudge)
         )
         expected.append((up - down) / 2e-6)
