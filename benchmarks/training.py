@@ -1,0 +1,73 @@
+"""Training time beside the peers."""
+
+from functools import partial
+
+import numpy as np
+from edist.bedl import BEDL
+from edist.sed import sed, sed_backtrace_matrix
+from proto_dist_ml.rglvq import RGLVQ
+
+import peers
+import seqlvq
+from common import duration, race, row, table
+from seqlvq import AlignmentLVQ, Trainer
+
+
+def compare(task, threads, ours, peer, theirs, accuracies=("", "")):
+    times = duration(ours), peer, duration(theirs), f"{theirs / ours:.1f}x"
+    row(task, threads, *times, " / ".join(accuracies) if any(accuracies) else "")
+
+
+def percent(predicted, test):
+    return f"{100 * np.mean(np.asarray(predicted) == test.label_codes()):.1f}"
+
+
+def epoch(train):
+    costs = seqlvq.Costs.unit(train.alphabet, 4, 3)
+    for threads in (1, 2):
+        trainer = Trainer(train, n_jobs=threads)
+        trainer.step()  # the first epoch also fits the prototypes from their start
+        matrix = partial(peers.with_stringzilla, train.sequences, None, costs, threads)
+        seconds, _ = race({"ours": trainer.step, "theirs": matrix})
+        task = "one default epoch, 2200 chromosomes"
+        compare(task, threads, seconds["ours"], "StringZilla, one matrix", seconds["theirs"])
+
+
+def metric_learning(name, train, test):
+    xs, labels = train.sequences, train.label_codes()
+    AlignmentLVQ(epochs=1).fit(xs, labels)  # compile or load
+    theirs = BEDL(1, distance=sed, distance_backtrace=sed_backtrace_matrix)
+    models = {"ours": AlignmentLVQ(), "theirs": theirs}
+    seconds, _ = race({key: partial(model.fit, xs, labels) for key, model in models.items()})
+    outer = [[sed(x, y, theirs._delta) for y in xs] for x in test.sequences]
+    predicted = models["ours"].predict(test.sequences), theirs._classifier.predict(np.array(outer))
+    scores = [percent(labels, test) for labels in predicted]
+    compare(f"`fit`, {name}", 2, seconds["ours"], "edist BEDL", seconds["theirs"], scores)
+
+
+def fixed_costs(name, train, test):
+    """The peer is handed our distance matrix for nothing; we compute ours within the time."""
+    xs, labels = train.sequences, train.label_codes()
+    inner = seqlvq.pairwise_distances(xs)
+    ours, theirs = AlignmentLVQ("fixed", start="unit"), RGLVQ(1)
+    fits = {"ours": partial(ours.fit, xs, labels), "theirs": partial(theirs.fit, inner, labels)}
+    seconds, _ = race(fits)
+    outer = seqlvq.pairwise_distances(test.sequences, xs)
+    scores = percent(ours.predict(test.sequences), test), percent(theirs.predict(outer), test)
+    task = f"fixed costs, {name}"
+    compare(task, 2, seconds["ours"], "proto-dist-ml RGLVQ", seconds["theirs"], scores)
+
+
+def main():
+    a, b = (seqlvq.load("chromosomes", part=part) for part in "ab")
+    three = seqlvq.load("chromosomes", classes=[4, 5, 6], per_class=165).split()
+    table("Training", "task", "threads", "seqlvq", "peer", "its time", "ratio", "test accuracy")
+    epoch(a)
+    metric_learning("100 replacement strings (simulated)", *seqlvq.load("replacement").split())
+    metric_learning("249 chromosomes", *three)
+    fixed_costs("249 chromosomes", *three)
+    fixed_costs("2200 chromosomes", a, b)
+
+
+if __name__ == "__main__":
+    main()
