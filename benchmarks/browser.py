@@ -49,7 +49,9 @@ def served(**environment):
         port = probe.getsockname()[1]
     command = [sys.executable, "-c", "from seqlvq_dashboard.cli import main; main()"]
     command += ["serve", "--port", str(port), "--no-browser"]
-    server = subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL)
+    server = subprocess.Popen(
+        command, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     try:
         while server.poll() is None and socket.socket().connect_ex(("127.0.0.1", port)):
             time.sleep(0.02)

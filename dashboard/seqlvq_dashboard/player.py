@@ -248,7 +248,7 @@ class Player:
         while True:
             async with self._turn:
                 history = await self._advance(lambda run: run.step())
-                await self.store.taken.wait()
+                await self.store.drawn.wait()
                 await asyncio.sleep(due - time.monotonic())
                 self._publish(history)
             due = time.monotonic() + SPEEDS[self.state.speed]

@@ -142,18 +142,19 @@ class Store:
         self.state = state
         self.changed = asyncio.Event()
         self.changed.set()
-        self.taken = asyncio.Event()  # set while the painter has the latest state in hand
+        self.drawn = asyncio.Event()  # set while the painter waits for a new state
 
     def set(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
-        self.taken.clear()
+        self.drawn.clear()
         self.changed.set()
 
     async def take(self) -> State:
         """The state once it has changed, skipping any that came and went."""
+        if not self.changed.is_set():
+            self.drawn.set()
         await self.changed.wait()
         self.changed.clear()
-        self.taken.set()
         return self.state
 
     def select(self, selection: Selection) -> None:
