@@ -23,7 +23,7 @@ class CostGrid:
     """The gap's row and column are set apart, and symbols unseen in training are grey."""
 
     def __init__(self, name: str, on_tap: Callable[[int, int], None]) -> None:
-        self.chart = chart = Chart.grid(name, (1.5, 1.5, 3.4, 0.4))
+        self.chart = chart = Chart.grid(name, (1.5, 1.5, 3.4, 0.65))
         self.mapper = chart.colour_bar()
         colour = {"field": "value", "transform": self.mapper}
         size = {"width": 0.95, "height": 0.95}

@@ -37,7 +37,7 @@ class SimilarityMatrix(Card):
 
     @cached_property
     def chart(self) -> Chart:
-        chart = Chart.grid("matrix", (1.5, 1.5, 3.4, 0.4))
+        chart = Chart.grid("matrix", (1.5, 1.5, 3.4, 0.65))
         self.heatmap = Heatmap(chart, "value")
         self.bands = ClassBands.layer(chart)
         self.row = chart.layer("row", models.HSpan, line_color="#19d3c5", line_width=1.5)
