@@ -15,6 +15,8 @@ import param
 from panel.custom import Children, JSComponent
 from panel.viewable import Viewable
 
+_SHEETS = sorted(Path(__file__).with_name("styles").glob("*.css"))
+
 Node = Any
 """An element from `el`, a string, a Panel object, or None for nothing."""
 
@@ -48,7 +50,7 @@ class Html(JSComponent):
     slots = Children()
 
     _esm = Path(__file__).with_name("html.js")
-    _stylesheets = [Path(__file__).with_name("style.css").read_text(encoding="utf-8")]
+    _stylesheets = ["".join(sheet.read_text("utf-8") for sheet in _SHEETS)]
 
     def __init__(self, attempt: Callable[..., None]) -> None:
         super().__init__(sizing_mode="stretch_both", margin=0)
