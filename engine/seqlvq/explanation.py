@@ -71,7 +71,7 @@ def explain_update(trainer: Trainer, snapshot: Snapshot, row: int) -> Update:
     else:  # as in `Space.held_out_distances`
         saturated = model.saturation(aligned)
         for column in np.flatnonzero(trainer.task.landmarks == row):
-            saturated[:, column] += head_starts(saturated, column[None])
+            saturated[:, column] += head_starts(saturated, np.array([column]))
         distances = model.distances_from(saturated)[0]
     found = _explain(model, sequence, train.labels[row], distances)
     sharpness = float(settings.sharpness)

@@ -2,6 +2,7 @@
 
 import os
 from array import array
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -120,6 +121,13 @@ class Run:
                 if change.epoch == replayed:
                     getattr(self, change.method)(**change.arguments)
         return self.snapshot
+
+    def copy(self) -> "Run":
+        """A run with the same past that can go its own way. It shares all that is immutable."""
+        twin = copy(self)
+        twin.trainers = list(map(copy, self.trainers))
+        twin.trainer, twin.rows, twin.notes = twin.trainers[0], self.rows[:], dict(self.notes)
+        return twin
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a model file that also holds the data and the history; see `load_run`."""

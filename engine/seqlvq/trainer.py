@@ -152,6 +152,9 @@ class Trainer:
             metric, tables.saturation, pulls, coefficients, tables.distances.__getitem__, rng
         )
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_cache": None}  # a copy makes its own tables if it ever needs them
+
     def _rng(self, epoch: int) -> np.random.Generator:
         # One stream an epoch, so that a snapshot need not carry a generator's state.
         return np.random.default_rng([self._settings.seed, epoch])

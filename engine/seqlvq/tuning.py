@@ -23,6 +23,7 @@ class Candidate:
     values: dict[str, Any]
     settings: Settings
     validation: Evaluation
+    measure: str  # what the sweep ranks by: "accuracy" or "balanced_accuracy"
 
 
 def sweep(
@@ -55,6 +56,6 @@ def sweep(
     trials = [(*split, one.replace(seed=seed)) for one in tried for seed, split in splits.items()]
     scores = run_trials(trials, epochs, n_jobs, progress, cancel)
     found = map(Evaluation.of, scores.reshape(len(points), seeds, -1, 3))
-    candidates = [Candidate(*entry) for entry in zip(points, tried, found, strict=True)]
     measure = "balanced_accuracy" if base.class_weight == "balanced" else "accuracy"
+    candidates = [Candidate(*entry, measure) for entry in zip(points, tried, found, strict=True)]
     return sorted(candidates, key=lambda candidate: -candidate.validation.summary()[measure])

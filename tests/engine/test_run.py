@@ -69,3 +69,13 @@ def test_an_interrupted_step_leaves_the_run_as_it_was(monkeypatch):
         run.step()
     assert run.change(cost_prior=Settings().cost_prior).epoch == 1
     assert run.step().costs == stepped(2).snapshot.costs
+
+
+def test_a_copy_goes_its_own_way():
+    run = stepped(2)
+    twin = run.copy()
+    run.rewind(1)
+    run.edit_cost("A", "B", 3)
+    assert twin.step().costs == stepped(3).snapshot.costs
+    assert (len(run.curves["epoch"]), len(twin.curves["epoch"])) == (2, 4)
+    assert not twin.changes
