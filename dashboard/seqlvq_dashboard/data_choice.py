@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import seqlvq
@@ -11,6 +11,15 @@ from seqlvq.data import DATASETS
 
 CHROMOSOMES = tuple(range(1, 23))
 MOST_PER_CLASS = 5000
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The files that own data came from, or the saved run; pasted text has no `names`."""
+
+    names: tuple[str, ...] = ()
+    options: dict[str, Any] = field(default_factory=dict)  # as the user gave them
+    habits: dict[str, Any] = field(default_factory=dict)  # see `new_data.habits`
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,7 @@ class DataChoice:
     per_class: int | None = None
     test_size: float = 0.5
     own: Dataset | tuple[Dataset, Dataset | None] | None = None
+    origin: Origin = field(default_factory=Origin, compare=False)
 
     @classmethod
     def built_in(cls, name: str) -> DataChoice:
@@ -35,7 +45,10 @@ class DataChoice:
 
     @property
     def title(self) -> str:
-        return DATASETS[self.name].title if self.own is None else self.name
+        if self.own is None:
+            return DATASETS[self.name].title
+        data = self.own[0] if isinstance(self.own, tuple) else self.own
+        return self.name + " (simulated)" * bool(data.simulated)
 
     @property
     def kind(self) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from seqlvq import InputError, limits
+from seqlvq import InputError
 
 from .commands.terminal import tell
 
@@ -50,7 +50,6 @@ def serve(host: str, port: int | None, url: str | None, users: Path | None, brow
         start=False,
         show=False,
         verbose=False,
-        websocket_max_message_size=2 * limits.UPLOAD_BYTES,  # room for Base64
         check_unused_sessions_milliseconds=500,
         unused_session_lifetime_milliseconds=5000,  # a slow page must connect within this, too
         **login,

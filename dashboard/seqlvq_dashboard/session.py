@@ -10,6 +10,7 @@ from typing import Any
 
 import seqlvq
 
+from .files.intake import Intake
 from .player import Player, Retry
 from .state import Activity, Notice, State, Store
 
@@ -20,6 +21,7 @@ class Session:
     def __init__(self, state: State) -> None:
         self.store = Store(state)
         self.player = Player(self.store, self._offer_download)
+        self.intake = Intake(self)
 
     def background(
         self,
@@ -67,6 +69,13 @@ class Session:
                 activity.cancel()
         store.set(activities=(*store.state.activities, Activity(title, 0, 0, stop)))
         threading.Thread(target=run, name="seqlvq-background", daemon=True).start()
+
+    def between_epochs(self, work: Callable[[], Any]) -> Callable[[], Any]:
+        """`work` for a background thread to call, during which the run stands still."""
+        loop = asyncio.get_running_loop()
+        return lambda: asyncio.run_coroutine_threadsafe(
+            self.player.with_run(lambda _: work()), loop
+        ).result()
 
     def attempt(self, action: Callable[..., object], *arguments: Any) -> None:
         """Do what the user asked for; if that fails, the page says why."""

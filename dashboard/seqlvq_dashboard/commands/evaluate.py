@@ -13,6 +13,7 @@ from typing import Any
 
 import seqlvq
 
+from .. import results
 from . import cluster, inputs, outputs, settings, terminal
 from .terminal import Report
 
@@ -65,7 +66,7 @@ def run(args: Namespace) -> None:
     report.add(scores=scores.summary(), runs=runs)
     report.table(HEADINGS, cells(scores))
     if args.output:
-        outputs.write("scores", args.output, outputs.table(runs, data.simulated), report)
+        outputs.write("scores", args.output, results.table(runs, data.simulated), report)
     report.show()
 
 

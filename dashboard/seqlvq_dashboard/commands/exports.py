@@ -8,8 +8,8 @@ from typing import Any
 
 import seqlvq
 
+from .. import results
 from . import outputs
-from .predict import classify
 from .terminal import Report, listing
 
 DISTANCE_ROWS = 5_000
@@ -59,32 +59,12 @@ def _label(args: Namespace, train: seqlvq.Dataset) -> Any:
 
 
 def _text(name: str, args: Namespace, run: seqlvq.Run) -> str:
-    last, train, export = run.snapshot, run.trainer.train, seqlvq.export
-    mark = " (simulated data)" * train.simulated
+    last, train = run.snapshot, run.trainer.train
     if name == "history":
-        curves = {key: curve[: last.epoch + 1] for key, curve in run.curves.items()}
-        measured = {key: curve for key, curve in curves.items() if curve[0] == curve[0]}  # not NaN
-        return outputs.table(measured, train.simulated)
+        return results.history(run.curves, last.epoch, train.simulated)
     if name == "predictions":
-        return _predictions(run, args.jobs)
+        return results.predictions(run, last.model, args.jobs)
     if name == "distances":
-        return export.matrix_csv(last.distances(train, args.jobs), _ids(train), corner=f"id{mark}")
-    costs = last.class_costs(_label(args, train))
-    if name == "costs":
-        return export.costs_csv(costs).replace(",", f"{mark},", 1)
-    return "# Learned from simulated data.\n" * train.simulated + export.costs_ncbi(costs)
-
-
-def _predictions(run: seqlvq.Run, jobs: int | None) -> str:
-    columns: dict[str, list[Any]] = {}
-    parts = {"train": run.trainer.train, "test": run.trainer.test}
-    for part, data in parts.items():
-        if data:
-            own = {"id": _ids(data), "part": [part] * len(data), "label": data.labels.tolist()}
-            for name, column in (own | classify(run.snapshot.model, data.sequences, jobs)).items():
-                columns.setdefault(name, []).extend(column)
-    return outputs.table(columns, any(data.simulated for data in parts.values() if data))
-
-
-def _ids(data: seqlvq.Dataset) -> list[Any]:
-    return data.ids or list(range(1, len(data) + 1))
+        return results.square(last.distances(train, args.jobs), train)
+    write = results.costs_csv if name == "costs" else results.costs_ncbi
+    return write(last.class_costs(_label(args, train)), train.simulated)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import seqlvq
 
-from .terminal import Report, listing
+from .terminal import listing
 
 NOTE = "reading"
 """The key in `Run.notes` of what `habits` returns."""
@@ -24,7 +25,7 @@ def habits(found: seqlvq.data.Preview | None, given: dict[str, Any]) -> dict[str
 
 
 def read_alike(
-    files: list[str],
+    files: Sequence[Any],
     given: dict[str, Any],
     known: dict[str, Any],
     train: seqlvq.Dataset,
@@ -61,7 +62,7 @@ def read_alike(
 
 
 def _read_with_hints(
-    files: list[str], base: dict[str, Any], hints: dict[str, Any], given: dict[str, Any]
+    files: Sequence[Any], base: dict[str, Any], hints: dict[str, Any], given: dict[str, Any]
 ) -> tuple[seqlvq.data.Preview, dict[str, Any]]:
     """The files, and those of the hinted columns that they have."""
     while True:
@@ -92,7 +93,21 @@ def _symbol_options(known: dict[str, Any], train: seqlvq.Dataset) -> dict[str, A
     return options
 
 
-def unseen_counts(data: seqlvq.Dataset, model: seqlvq.Model, report: Report) -> list[int]:
+def prediction_notes(found: seqlvq.data.Preview) -> list[str]:
+    return [note.replace(", left out of training", "") for note in found.notes]
+
+
+def known_labels(labels: list[Any], model: seqlvq.Model, asked: bool) -> list[Any]:
+    """The rows' labels as the model has them; none if they are of another kind and not `asked`."""
+    classes = {str(label): label for label in model.classes.tolist()}
+    if not asked and not any(str(label) in classes for label in set(labels) - {None}):
+        return []
+    return [None if label is None else classes.get(str(label), label) for label in labels]
+
+
+def unseen_counts(
+    data: seqlvq.Dataset, model: seqlvq.Model, note: Callable[[str], object]
+) -> list[int]:
     """For each row, how many of its symbols training never saw. Most of all is an error."""
     seen = model.costs().alphabet
     unseen = {symbol for symbol in data.alphabet if symbol not in seen}
@@ -108,7 +123,7 @@ def unseen_counts(data: seqlvq.Dataset, model: seqlvq.Model, report: Report) -> 
             f"{listing(seen)}. {advice}."
         )
     if rows := sum(map(bool, counts)):
-        report.note(
+        note(
             f"{data.name}: {rows:,} of {len(data):,} rows have symbols that were not in training: "
             f"{names}. Each counts as a typical symbol that matches nothing."
         )

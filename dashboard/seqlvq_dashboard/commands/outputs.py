@@ -7,7 +7,6 @@ import tempfile
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 import seqlvq
 
@@ -49,9 +48,3 @@ def write(what: str, output: Path, content: str | bytes, report: Report) -> None
     seqlvq.write_atomically(output, content.encode() if isinstance(content, str) else content)
     files = report.values.get("files", {}) | {what: str(output)}
     report.add(f"Wrote {what}: {output}", files=files)
-
-
-def table(columns: dict[str, Any], simulated: bool) -> str:
-    """CSV text, with a column that says so if it rests on simulated data."""
-    rows = len(next(iter(columns.values())))
-    return seqlvq.export.table_csv(columns | ({"data": ["simulated"] * rows} if simulated else {}))

@@ -17,6 +17,7 @@ from typing import Any
 
 import seqlvq
 
+from .. import results
 from . import inputs, new_data, outputs, settings, terminal
 from .terminal import Report
 
@@ -51,7 +52,7 @@ def run(args: Namespace) -> None:
         model={"data": trained.name, "simulated": trained.simulated, "epochs": epochs},
     )
     data, labels = _rows(args, model, report)
-    known = {"unseen_symbols": new_data.unseen_counts(data, model, report)}
+    known = {"unseen_symbols": new_data.unseen_counts(data, model, report.note)}
     known |= {"label": labels} if labels else {}
 
     printing = not (args.output or args.json)
@@ -60,7 +61,7 @@ def run(args: Namespace) -> None:
     with terminal.progress("Rows", shown=not (printing and sys.stdout.isatty())) as update:
         for start in range(0, len(data), BLOCK):
             rows = slice(start, start + BLOCK)
-            block = {"id": (data.ids or [])[rows]} | classify(
+            block = {"id": (data.ids or [])[rows]} | results.classify(
                 model, data.sequences[rows], args.jobs
             )
             block |= {name: column[rows] for name, column in known.items()}
@@ -70,7 +71,7 @@ def run(args: Namespace) -> None:
                 cells = zip(*block.values(), strict=True)
                 records += [dict(zip(block, row, strict=True)) for row in cells]
                 continue
-            text = outputs.table(block, data.simulated or trained.simulated)
+            text = results.table(block, data.simulated or trained.simulated)
             text = text.partition("\n")[2] if start else text
             if printing:
                 _print(text)
@@ -86,18 +87,6 @@ def run(args: Namespace) -> None:
     report.show(stdout_taken=printing)
 
 
-def classify(model: seqlvq.Model, sequences: list[Any], jobs: int | None) -> dict[str, list[Any]]:
-    """The columns `predicted` and `margin`, which are None where there is no sequence."""
-    margins = model.margins(sequences, jobs)
-    columns = {"predicted": model.classes[margins.argmax(axis=1)], "margin": margins.max(axis=1)}
-    return {
-        name: [
-            value if own else None for value, own in zip(column.tolist(), sequences, strict=True)
-        ]
-        for name, column in columns.items()
-    }
-
-
 def _rows(args: Namespace, model: seqlvq.Model, report: Report) -> tuple[seqlvq.Dataset, list[Any]]:
     """Every row, and their labels if those are of the model's kind."""
     found = None
@@ -111,12 +100,9 @@ def _rows(args: Namespace, model: seqlvq.Model, report: Report) -> tuple[seqlvq.
         )
         found = new_data.read_alike(args.data, given, known, model.landmarks, needs_labels=False)
         data, labels = found.all_rows, found.row_labels
-        report.note(*(note.replace(", left out of training", "") for note in found.notes))
+        report.note(*new_data.prediction_notes(found))
     inputs.describe(data, found, report)
-    classes = {str(label): label for label in model.classes.tolist()}
-    if args.label is None and not any(str(label) in classes for label in set(labels) - {None}):
-        return data, []
-    return data, [None if label is None else classes.get(str(label), label) for label in labels]
+    return data, new_data.known_labels(labels, model, asked=args.label is not None)
 
 
 def _score(labels: list[Any], predicted: list[Any], report: Report) -> None:

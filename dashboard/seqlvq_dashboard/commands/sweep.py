@@ -13,6 +13,7 @@ from typing import Any
 
 import seqlvq
 
+from .. import results
 from . import cluster, evaluate, inputs, outputs, settings, terminal
 from .terminal import Report
 
@@ -81,7 +82,7 @@ def run(args: Namespace) -> None:
     report.add(f"Best: {settings.as_flags(ranked[0].values)}")
     if args.output:
         columns = {name: [row[name] for row in rows] for name in rows[0]}
-        outputs.write("ranking", args.output, outputs.table(columns, data.simulated), report)
+        outputs.write("ranking", args.output, results.table(columns, data.simulated), report)
     report.show()
 
 

@@ -124,7 +124,7 @@ def _start(args: Namespace, report: Report) -> seqlvq.Run:
     run = seqlvq.Run(train, test, chosen, baseline=args.baseline, n_jobs=args.jobs)
     run.notes[new_data.NOTE] = habits
     if test and args.test:
-        new_data.unseen_counts(test, run.snapshot.model, report)
+        new_data.unseen_counts(test, run.snapshot.model, report.note)
     return run
 
 

@@ -61,6 +61,7 @@ export function render({model}) {
     const target = event.composedPath()[0]
     const typing = target.matches?.("textarea, input:not([type=range], [type=checkbox])")
     const modified = event.ctrlKey || event.metaKey || event.altKey
+    if (event.composedPath().some((node) => node.localName === "dialog")) return false
     return KEYS.has(event.key) && !typing && !modified && !(tabbing && target !== document.body)
   }
   addEventListener("keydown", (event) => {

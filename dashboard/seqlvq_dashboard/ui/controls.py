@@ -16,6 +16,7 @@ ICONS = {  # outlines on a grid of 24
     "type": "M2 19 8 5l6 14M4.5 14h7M15 19l3.5-8 3.5 8M16.5 16.5h4",
     "enlarge": "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6",
     "close": "M6 6l12 12M18 6 6 18",
+    "download": "M12 4v11M7 10.5l5 5 5-5M5 20h14",
     "left": "M15 5l-7 7 7 7",
     "right": "M9 5l7 7-7 7",
 }
@@ -40,6 +41,16 @@ def button(
         aria_label=label,
         aria_pressed=None if pressed is None else str(pressed).lower(),
     )
+
+
+def courier_button(label: str, help: str, errand: str, look: str = "plain") -> Node:
+    """A button that acts within the browser; see `Courier`."""
+    return el(f"button.{look}", label, data_courier=errand, title=help)
+
+
+def disabled(control: Node, when: bool) -> Node:
+    tag, attributes, children = control
+    return [tag, attributes | {"disabled": True}, children] if when else control
 
 
 def select(

@@ -48,6 +48,13 @@ export function render({model, el}) {
       ? document.createElementNS("http://www.w3.org/2000/svg", tag)
       : document.createElement(tag)
     element.given = {}
+    if (tag === "dialog") { // modal for as long as it is in the tree
+      const close = () => model.send_msg({name: element.given["on-close"], value: ""})
+      queueMicrotask(() => element.isConnected && element.showModal())
+      element.addEventListener("close", close)
+      element.addEventListener("cancel", (event) => (event.preventDefault(), close()))
+      element.addEventListener("pointerdown", ({target}) => target === element && close())
+    }
     return element
   }
 

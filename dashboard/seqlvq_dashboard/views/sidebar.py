@@ -40,6 +40,7 @@ class Sidebar(View):
                 el("h3", "Learning"),
                 self._presets(state),
                 *(labelled(self._setting(state, name)) for name in basic),
+                self._given_matrix(state),
                 el("h3", "Pace"),
                 *map(labelled, self._pace(state)),
                 el("details", el("summary", "Advanced settings"), el("div.column", *explained)),
@@ -51,7 +52,10 @@ class Sidebar(View):
     def _data(self, state: State) -> list[Node]:
         data = state.data
         if data.own is not None:
-            return [el("p", data.title)]
+            own = button(
+                "Your own data…", "Classify, correct or replace files.", self.session.intake.open
+            )
+            return [el("p.cut", data.title, title=data.title), own]
         info, known = DATASETS[data.name], data.known_classes
         about = el("div.column", el("p", info.description), el("p.small.muted", f"{info.credit}."))
         if not known:
@@ -131,7 +135,17 @@ class Sidebar(View):
             return select(
                 label, help, {option: option for option in setting.objects}, value, change
             )
-        return None  # a matrix, which no field can hold
+        upload = button(label, help, partial(self.session.intake.open, "matrix"))
+        return [*upload[:2], ["Upload…"]]  # a matrix, which no field can hold
+
+    def _given_matrix(self, state: State) -> Node:
+        remove = button(
+            "Remove",
+            "Start again without your matrix.",
+            lambda: self.player.change(start_costs=None),
+        )
+        given = state.settings.start_costs is not None
+        return el("div.field", el("span", "Your starting matrix"), remove, hidden=not given)
 
     def _pace(self, state: State) -> list[Node]:
         speeds = {speed: f"{speed} / s" if SPEEDS[speed] else speed for speed in SPEEDS}

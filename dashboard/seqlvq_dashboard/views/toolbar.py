@@ -8,16 +8,28 @@ from seqlvq.data import DATASETS
 
 from ..data_choice import DataChoice
 from ..state import State
-from ..ui.controls import button, select
+from ..ui.controls import button, disabled, select
 from ..ui.html import Handler, Node, el
 from .base import View
+from .lesson import lesson_menu
 from .words import percent
 
-OWN = "own"
+OWN, UPLOAD = "own", "upload"
 
 
 class Toolbar(View):
-    needs = ("data", "history", "snapshot", "playing", "loading", "theme", "sidebar", "notice")
+    needs = (
+        "data",
+        "history",
+        "snapshot",
+        "playing",
+        "loading",
+        "theme",
+        "sidebar",
+        "notice",
+        "lesson",
+        "files",
+    )
 
     def render(self, state: State, _: None) -> list[Node]:
         settings = button(
@@ -28,20 +40,34 @@ class Toolbar(View):
             look="icon",
             pressed=state.sidebar,
         )
-        parts = self._data(state), *self._transport(state), *self._scrubber(state), _score(state)
-        return [el("div.toolbar.row", settings, el("h1", "seqlvq"), *parts, *self._theme(state))]
+        menus = self._data(state), lesson_menu(self, state)
+        parts = *menus, *self._transport(state), *self._scrubber(state), _score(state)
+        export = button(
+            "Export",
+            "Download the model, tables, pictures or a script, or copy a link.",
+            self.session.intake.open_export,
+            icon="download",
+        )
+        right = disabled(export, not state.history), *self._theme(state)
+        return [el("div.toolbar.row", settings, el("h1", "seqlvq"), *parts, *right)]
 
     def _data(self, state: State) -> Node:
         def choose(name: str) -> None:
-            if name != OWN:  # a given start matrix belongs to the alphabet of the old data
+            if name == UPLOAD:
+                self.session.intake.open()
+            elif name != OWN:  # a given start matrix belongs to the alphabet of the old data
                 settings = self.store.state.settings.replace(start_costs=None)
                 self.player.start(DataChoice.built_in(name), settings)
 
         own = state.data.own is not None
         options = {name: info.title for name, info in DATASETS.items()}
         options |= {OWN: state.data.title} if own else {}
+        options |= {UPLOAD: "Your own data…"}
         chosen = OWN if own else state.data.name
-        return select("Data", "The sequences to learn from.", options, chosen, choose)
+        menu = select("Data", "The sequences to learn from.", options, chosen, choose)
+        # The dialog changes the tree, and so puts the name of the current data back.
+        menu[1]["data-dialog"] = state.files.dialog or ""
+        return menu
 
     def _transport(self, state: State) -> list[Node]:
         player = self.player

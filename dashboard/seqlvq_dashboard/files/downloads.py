@@ -1,0 +1,126 @@
+"""The files that the Export menu offers. Each is of the epoch that is shown."""
+
+from __future__ import annotations
+
+import copy
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import seqlvq
+from seqlvq import InputError, limits
+
+from .. import results
+from ..commands import new_data
+from .script import script
+
+if TYPE_CHECKING:
+    from ..state import State
+
+SQUARE_ROWS = 2_500  # about 100 MB of text, which passes through the page
+
+
+@dataclass(frozen=True)
+class Download:
+    title: str
+    ending: str
+    help: str
+    make: Callable[[State], str | bytes]
+    needs_costs: bool = False
+
+
+def file_name(state: State, ending: str) -> str:
+    data = state.history.data.name
+    mark = "-simulated" * (bool(state.train.simulated) and "simulated" not in data)
+    return f"{slug(data) or 'data'}{mark}-epoch-{state.snapshot.epoch}{ending}"
+
+
+def slug(text: object) -> str:
+    return re.sub(r"\W+", "-", str(text)).strip("-")[:40]
+
+
+def costs_class(state: State) -> str:
+    """For a file's name: whose matrix is shown, if each class has one."""
+    if not state.run.start_settings.per_class_costs:
+        return ""
+    return "-mean" if state.cost_class is None else f"-class-{slug(state.cost_class)}"
+
+
+def model_file(state: State) -> bytes:
+    """The run must stand still meanwhile. Its later epochs stay in the tab, but not in the file."""
+    run, epoch = copy.copy(state.run), state.snapshot.epoch
+    if epoch not in run.frames:
+        raise InputError("The run has changed meanwhile. Export it again.")
+    run.frames = {kept: frame for kept, frame in run.frames.items() if kept <= epoch}
+    run.notes = run.notes | {new_data.NOTE: state.history.data.origin.habits}
+    return seqlvq.run_bytes(run)
+
+
+def _costs(write: Callable[[seqlvq.Costs, bool], str]) -> Callable[[State], str]:
+    return lambda state: write(state.snapshot.class_costs(state.cost_class), state.train.simulated)
+
+
+def _square(state: State, centred: bool) -> str:
+    advice = "Export the model, and use seqlvq.pairwise_distances."
+    limits.check(len(state.train), SQUARE_ROWS, "rows of distances", advice)
+    distances = state.snapshot.distances(state.train)
+    return results.square(seqlvq.double_centre(distances) if centred else distances, state.train)
+
+
+MODEL = Download(
+    "Model file",
+    ".seqlvq",
+    "For seqlvq predict, or to go on later. It holds the data.",
+    model_file,
+    needs_costs=True,
+)
+SCRIPT = Download(
+    "Python script",
+    ".py",
+    "Trains exactly this run again, with your changes and edits.",
+    lambda state: script(state.history, state.snapshot.epoch),
+    needs_costs=True,
+)
+MATRICES = (
+    Download(
+        "Costs as CSV",
+        "-costs.csv",
+        "The scoring matrix, with the gap last.",
+        _costs(results.costs_csv),
+        needs_costs=True,
+    ),
+    Download(
+        "NCBI scores",
+        "-scores.txt",
+        "The scoring matrix for other aligners.",
+        _costs(results.costs_ncbi),
+        needs_costs=True,
+    ),
+)
+TABLES = (
+    Download(
+        "Predictions",
+        "-predictions.csv",
+        "The predicted class and the margin of each training and test row.",
+        lambda state: results.predictions(state.run, state.snapshot.model),
+    ),
+    Download(
+        "History",
+        "-history.csv",
+        "Accuracy and GLVQ cost of every epoch up to this one.",
+        lambda s: results.history(s.history.curves, s.snapshot.epoch, s.train.simulated),
+    ),
+    Download(
+        "Distances",
+        "-distances.csv",
+        "The run's distances among all training sequences.",
+        lambda state: _square(state, centred=False),
+    ),
+    Download(
+        "Kernel",
+        "-kernel.csv",
+        "The run's distances, double-centred.",
+        lambda state: _square(state, centred=True),
+    ),
+)
