@@ -12,7 +12,7 @@ import numpy as np
 GRID = 64  # published costs are multiples of about 1/64 of their mean, which integer lanes need
 _MOMENTUM, _MEMORY = 0.5, 0.9
 _HALVING = 10  # the step size has halved after this many steps
-_CLASS_PENALTY = 3.0  # a class leaves the common matrix only on firmer evidence
+_CLASS_PENALTY = 10.0  # a class leaves the common matrix only on firmer evidence
 
 
 @dataclass(frozen=True, eq=False)

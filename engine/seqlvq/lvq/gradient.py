@@ -8,6 +8,7 @@ weighted to match, which estimates that sum without bias and without forming W.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -56,8 +57,7 @@ class PairSampler:
         factor = row_factor(pulls, coefficients, self.landmarks)
         count = len(metric.costs)
         passes = max(self.passes // count, min(self.passes, 48))
-        gradient, usage = np.zeros((2, count, *metric.costs[0].matrix.shape))
-        by_scale = mean_distance = 0.0
+        gradient = np.zeros((count, *metric.costs[0].matrix.shape))
         for owner, costs in enumerate(metric.costs):
             # Evenly spaced draws along the lengths cancel much of the noise in the gap counts.
             columns = np.flatnonzero(self.owners == owner)
@@ -68,27 +68,27 @@ class PairSampler:
             (rows,), (row_weights,) = _draw(bounds[None], passes, rng)
             table = distances(rows)[:, columns]
             shares = factor[rows] @ part.T * saturation.slope(table) * row_weights[:, None]
-            sums = self._sum(costs.matrix, metric.beta, rows, columns, table, shares, rng)
-            gradient[owner], by_scale = sums[0], by_scale + sums[1]
+            weigh = partial(self._sum, costs.matrix, metric.beta, columns, rng)
+            gradient[owner], by_scale = weigh(rows, table, shares)
 
             if saturation.reach is not None:
+                # The reach follows the mean distance, so that scaling all costs changes nothing.
+                # Nor may a class gain by scaling its own matrix, which only invites overfitting.
                 rows = rng.integers(len(self.samples), size=max(self.passes // (4 * count), 4))
                 table = distances(rows)[:, columns]
-                shares = np.full(table.shape, 1 / (len(rows) * len(self.landmarks)))
-                sums = self._sum(costs.matrix, metric.beta, rows, columns, table, shares, rng)
-                usage[owner], mean_distance = sums[0], mean_distance + sums[1]
-        # The reach follows the mean distance, so that scaling all distances changes nothing.
-        return gradient - usage * by_scale / (mean_distance or 1.0)
+                usage, mean = weigh(rows, table, np.ones(table.shape))
+                gradient[owner] -= usage * by_scale / (mean or 1.0)
+        return gradient
 
     def _sum(
         self,
         matrix: np.ndarray,
         beta: float | None,
-        rows: np.ndarray,
         columns: np.ndarray,
+        rng: np.random.Generator,
+        rows: np.ndarray,
         table: np.ndarray,
         shares: np.ndarray,
-        rng: np.random.Generator,
     ) -> tuple[np.ndarray, float]:
         """Estimates of sum(shares x table)'s derivative by the costs, and of that sum itself."""
         # Each sign gets its own lanes, so that a row's weights add up to exactly its sum.

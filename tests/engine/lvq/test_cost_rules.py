@@ -19,6 +19,9 @@ def plain_glvq_cost(data, model, matrices, settings, lifts=0):
     columns = list(zip(model.landmarks.sequences, owners, strict=True))
     table = np.array([[distance(x, *column) for column in columns] for x in data.sequences])
     if settings.locality:
+        first = model.landmark_distances(data.sequences).astype(float)
+        for own in (owners == owner for owner in set(owners)):  # each matrix keeps its scale
+            table[:, own] *= first[:, own].mean() / table[:, own].mean()
         table = 1 - np.exp(-settings.locality * table / table.mean())
     inner = table[[data.sequences.index(y) for y in model.landmarks.sequences]]
     alphas = model.coefficients.astype(float)
