@@ -6,6 +6,7 @@ import panel as pn
 
 import seqlvq
 
+from .kernel_worker import KernelWorker
 from .link import Link
 from .painter import Painter
 from .session import Session
@@ -40,8 +41,10 @@ def create_app() -> pn.viewable.Viewable:
         view.draw(store.state, view.prepare(store.state))
     store.changed.clear()  # the painter's first frame is then that of the run
     painter = Painter(store, [page, *page.views], browser, pn.state.curdoc)
+    worker = KernelWorker(session)
 
     def close(_: object) -> None:
+        worker.close()
         painter.close()
         session.close()
 

@@ -12,6 +12,7 @@ import seqlvq
 from seqlvq import LIVE, InputError, Settings, limits
 
 from .data_choice import DataChoice
+from .kernel_choice import ALIGNMENT, OPTIONS
 from .state import SPEEDS, State
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Link:
     @classmethod
     def read(cls, query: Mapping[str, str]) -> Link:
         link = cls()
-        for name in sorted(query, key=lambda name: name != "dataset"):
+        for name in sorted(query, key=lambda name: name not in ("dataset", "kernel")):
             try:
                 link._take(name, query[name])
             except InputError as error:
@@ -46,6 +47,15 @@ class Link:
             change = {"data": DataChoice.built_in(text)}
         elif name in DATA_OPTIONS:
             change = {"data": state.data.with_text(name, text)}
+        elif name == "kernel":
+            change = {name: state.kernel.named(text)}
+        elif name in OPTIONS:
+            change = {"kernel": state.kernel.with_text(name, text)}
+        elif name == "lvq":
+            drives = _one_of(name, text, ALIGNMENT, "kernel") == "kernel"
+            if drives and state.kernel.name == ALIGNMENT:
+                raise InputError("lvq=kernel needs a kernel, as in kernel=fisher.")
+            change = {"kernel": replace(state.kernel, drives=drives)}
         elif name == "epoch":
             self.epochs = whole_epochs(name, text) or 0
         elif name == "changes":
@@ -83,6 +93,11 @@ def query_of(state: State) -> str:
         made = [[c.epoch, c.arguments] for c in state.history.changes if c.epoch <= epoch]
         values |= {"epoch": epoch} if epoch else {}
         values |= {"changes": json.dumps(made, separators=(",", ":"))} if made else {}
+    kernel, driver = state.kernel, state.history.driver
+    if driver and driver != kernel.driver:  # the next run is still being made
+        kernel = driver
+    values |= {"kernel": kernel.name} if kernel.name != ALIGNMENT else {}
+    values |= kernel.changed() | ({"lvq": "kernel"} if driver else {})
     values |= {"speed": state.speed} if state.speed != State.speed else {}
     values |= {"stop_every": state.stop_every} if state.stop_every else {}
     values |= {"theme": "dark"} if state.theme.dark else {}

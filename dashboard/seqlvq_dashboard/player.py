@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import threading
 import time
 from collections.abc import Callable, Coroutine, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,8 @@ import seqlvq
 from seqlvq import LIVE, Settings, limits
 
 from .data_choice import DataChoice
+from .kernel_bench import Bench
+from .kernel_choice import KernelChoice
 from .state import SPEEDS, History, Selection, State, Store
 
 if TYPE_CHECKING:
@@ -37,6 +40,7 @@ class Player:
         self._turn = asyncio.Lock()
         self._commands: set[asyncio.Task] = set()
         self._playing: asyncio.Task | None = None
+        self._abandoned = threading.Event()  # set once the run being made is no longer wanted
 
     @property
     def state(self) -> State:
@@ -54,17 +58,29 @@ class Player:
         What is not given stays as it is. If the new run cannot be made, the current one stays.
         """
         data, settings = data or self.state.data, settings or self.state.settings
-        old = self.state.history
+        old, driver = self.state.history, self.state.kernel.driver
+        abandoned, soft = threading.Event(), bool(settings.beta)
 
-        def make() -> Run:
+        def check(*_: object) -> None:
+            if abandoned.is_set():
+                raise CancelledError
+
+        def make() -> History:
             if old and (old.data, old.run.start_settings.seed) == (data, settings.seed):
-                return seqlvq.Run(old.run.trainer.train, old.run.trainer.test, settings)
-            return seqlvq.Run(*data.split(settings.seed), settings)
+                bench = old.bench
+                bench = bench if bench.soft == soft else Bench(bench.train, bench.test, soft)
+            else:
+                bench = Bench(*data.split(settings.seed), soft)
+            with seqlvq.kernels.reporting(check):
+                kernel = driver and bench.kernel(driver)
+                run = seqlvq.Run(bench.train, bench.test, settings, kernel=kernel)
+            return History.of(run, data, bench, driver)
 
         def retry(name: str) -> None:
             self.start(replace(data, name=name), settings, epochs, changes)
 
         self._replace(make, data, settings, retry)
+        self._abandoned = abandoned
         if changes or epochs:
             self._play(self._replay(epochs, changes))
 
@@ -72,7 +88,22 @@ class Player:
         """Go on with a run made elsewhere. `data` tells how its sequences were chosen."""
         train, test = run.trainer.train, run.trainer.test
         data = data or DataChoice(train.name or "Saved run", own=(train, test))
-        self._replace(lambda: run, data, run.snapshot.settings)
+        self.store.set(kernel=replace(self.state.kernel, drives=False))
+        self._replace(partial(History.of, run, data), data, run.snapshot.settings)
+
+    def choose_kernel(self, kernel: KernelChoice) -> None:
+        """Show a kernel. A new run starts if that changes what LVQ runs on."""
+        before = self.state.kernel.driver
+        self.store.set(kernel=kernel, kernels_paused=False)
+        if kernel.driver != before:
+            self.start()
+
+    def cancel_kernels(self) -> None:
+        """Stop fitting kernels. If a new run waits for one, the current run stays."""
+        self.store.set(kernels_paused=True)
+        if self.state.loading and self.state.kernel.driver:
+            self._cancel()
+            self._give_up()
 
     def change(self, **values: Any) -> None:
         """Change settings: within the run if they are all `LIVE`, or else in a new one."""
@@ -94,9 +125,9 @@ class Player:
         if len(self._commands) < MOST_WAITING:
             self._command(self._apply(lambda run: run.step()))
 
-    def play(self) -> None:
+    def play(self, until: int | None = None) -> None:
         if not self.state.playing:
-            self._play(self._paced())
+            self._play(self._paced(until))
 
     def pause(self) -> None:
         if self._playing and self.state.playing:
@@ -142,6 +173,7 @@ class Player:
         self._thread.shutdown(wait=False, cancel_futures=True)
 
     def _cancel(self) -> None:
+        self._abandoned.set()
         for command in self._commands:
             command.cancel()
 
@@ -164,21 +196,19 @@ class Player:
 
     def _replace(
         self,
-        make: Callable[[], Run],
+        make: Callable[[], History],
         data: DataChoice,
         settings: Settings,
         retry: Retry | None = None,
     ) -> None:
         self._cancel()
         self.store.set(data=data, settings=settings, playing=False, loading=True, notice=None)
-        self._command(self._load(make, data, retry))
+        self._command(self._load(make, retry))
 
-    async def _load(
-        self, make: Callable[[], Run], data: DataChoice, retry: Retry | None = None
-    ) -> None:
+    async def _load(self, make: Callable[[], History], retry: Retry | None = None) -> None:
         async with self._turn:
             try:
-                history = await self._work(lambda: History.of(make(), data))
+                history = await self._work(make)
             except Exception as error:
                 self._give_up()
                 if retry and isinstance(error, seqlvq.data.ChromosomesMissing):
@@ -196,14 +226,18 @@ class Player:
         for command in self._commands - {asyncio.current_task()}:
             command.cancel()
         state, first = self.state, State()
-        self.store.set(loading=False, playing=False)
+        driver = state.history and state.history.driver
+        kernel = replace(driver or state.kernel, drives=bool(driver))
+        if state.kernel.driver == driver:
+            kernel = state.kernel
+        self.store.set(loading=False, playing=False, kernel=kernel)
         if state.history:
             self.store.set(data=state.history.data, settings=state.snapshot.settings)
             self._command(self._settle())
-        elif state.data != first.data or state.settings.changed():
+        elif state.data != first.data or state.settings.changed() or state.kernel.driver:
             self.store.set(data=first.data, settings=first.settings, loading=True)
-            make = partial(seqlvq.Run, *first.data.split(first.settings.seed))
-            self._command(self._load(make, first.data))
+            split = first.data.split(first.settings.seed)
+            self._command(self._load(lambda: History.of(seqlvq.Run(*split), first.data)))
 
     async def _advance(self, action: Callable[[Run], object]) -> History:
         history, epoch = self.state.history, self.state.snapshot.epoch
@@ -212,7 +246,7 @@ class Player:
             if history.run.snapshot.epoch != epoch:
                 history.run.rewind(epoch)
             action(history.run)
-            return History.of(history.run, history.data)
+            return history.renewed()
 
         return await self._work(work)
 
@@ -230,7 +264,7 @@ class Player:
 
             def work(run: Run) -> History:
                 run.rewind(min(run.snapshot.epoch, history.last))
-                return History.of(run, history.data)
+                return history.renewed()
 
             if history and (settled := await self._work(work, history.run)).last < history.last:
                 self.store.set(history=settled, snapshot=settled.at(self.state.snapshot.epoch))
@@ -239,7 +273,7 @@ class Player:
         self.store.set(playing=True)
         self._playing = self._command(loop)
 
-    async def _paced(self) -> None:
+    async def _paced(self, until: int | None) -> None:
         """Each epoch is trained while the one before is painted, and none is skipped.
 
         A tab that has gone paints nothing, so its training stops at once.
@@ -252,7 +286,10 @@ class Player:
                 await asyncio.sleep(due - time.monotonic())
                 self._publish(history)
             due = time.monotonic() + SPEEDS[self.state.speed]
-            if history.last % (self.state.stop_every or limits.EPOCHS) == 0:
+            if (
+                history.last == until
+                or history.last % (self.state.stop_every or limits.EPOCHS) == 0
+            ):
                 return
 
     async def _replay(self, epochs: int, changes: Sequence[Change]) -> None:

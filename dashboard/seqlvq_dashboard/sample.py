@@ -54,12 +54,16 @@ class _Shown:
 _shown: WeakKeyDictionary[Run, _Shown] = WeakKeyDictionary()
 
 
+def shown_rows(train: Dataset, soft: bool) -> int:
+    """How many rows a sample may have, so that aligning all its pairs stays quick."""
+    cells = np.mean([len(s) + 1 for s in train.sequences]) ** 2 * (SOFT_COST if soft else 1)
+    return int(np.clip(np.sqrt(MOST_CELLS / cells), 12, MOST_ROWS))
+
+
 def sample_of(run: Run) -> Sample:
     if run not in _shown:
         train = run.trainer.train
-        cells = np.mean([len(s) + 1 for s in train.sequences]) ** 2
-        cells *= SOFT_COST if run.start_settings.beta else 1
-        most = int(np.clip(np.sqrt(MOST_CELLS / cells), 12, MOST_ROWS))
+        most = shown_rows(train, bool(run.start_settings.beta))
         _shown[run] = _Shown(Sample.of(train, train.classes, most))
     return _shown[run].sample
 

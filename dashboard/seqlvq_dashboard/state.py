@@ -13,6 +13,10 @@ import numpy as np
 from seqlvq import Dataset, InputError, Settings
 
 from .data_choice import DataChoice
+from .files import Files
+from .kernel_bench import Bench, Outcome
+from .kernel_choice import KernelChoice
+from .tuning import Tuning
 from .ui.theme import Theme
 
 if TYPE_CHECKING:  # these bring in numba, which the empty page does not wait for
@@ -32,11 +36,24 @@ class History:
     snapshots: dict[int, Snapshot]  # by epoch; a long history is thinned
     curves: dict[str, np.ndarray]
     changes: tuple[Change, ...]
+    bench: Bench  # where kernels are fitted on this run's data
+    driver: KernelChoice | None  # the kernel that LVQ runs on; None for alignment
 
     @classmethod
-    def of(cls, run: Run, data: DataChoice) -> History:
+    def of(
+        cls,
+        run: Run,
+        data: DataChoice,
+        bench: Bench | None = None,
+        driver: KernelChoice | None = None,
+    ) -> History:
         snapshots = {epoch: frame[0] for epoch, frame in run.frames.items()}
-        return cls(run, data, snapshots, run.curves, run.changes)
+        bench = bench or Bench(run.trainer.train, run.trainer.test, bool(run.start_settings.beta))
+        return cls(run, data, snapshots, run.curves, run.changes, bench, driver)
+
+    def renewed(self) -> History:
+        """The same run's past as it is now."""
+        return History.of(self.run, self.data, self.bench, self.driver)
 
     @property
     def last(self) -> int:
@@ -105,6 +122,15 @@ class State:
     cloud_beta: float | None = None
     update_stage: int | None = None
 
+    kernel: KernelChoice = KernelChoice()
+    kernels: dict[str, Outcome] = field(default_factory=dict)  # the latest, by name
+    kernels_paused: bool = False
+    kernels_part: str = "compare"
+
+    lesson: tuple[str, int] | None = None  # its name, and the step
+    tuning: Tuning = field(default_factory=Tuning)
+    files: Files = field(default_factory=Files)
+
     theme: Theme = Theme()
     sidebar: bool = True
     enlarged: str | None = None
@@ -143,11 +169,18 @@ class Store:
         self.changed = asyncio.Event()
         self.changed.set()
         self.drawn = asyncio.Event()  # set while the painter waits for a new state
+        self._watchers = [self.changed]
+
+    def watch(self) -> asyncio.Event:
+        """A new event that every change sets."""
+        self._watchers.append(asyncio.Event())
+        return self._watchers[-1]
 
     def set(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
         self.drawn.clear()
-        self.changed.set()
+        for event in self._watchers:
+            event.set()
 
     async def take(self) -> State:
         """The state once it has changed, skipping any that came and went."""
@@ -161,6 +194,8 @@ class Store:
         """Select a sequence, and show a tab that explains it."""
         state = self.state
         tab = state.tab if state.tab == "Update" and selection.part == "train" else "Alignment"
+        if state.tab == "Kernels" and state.kernels_part == "states":
+            tab = state.tab
         table_of = 0 if selection.partner is None else 2
         self.set(selection=selection, table_of=table_of)
         self.show_tab(tab)

@@ -58,7 +58,7 @@ def test_real_chromosomes_in_any_choice_of_classes(open_page, real_data):
     page = open_page(dataset="chromosomes", epoch=2)
     run = reference("chromosomes", 2, **THREE)
     check_views(page, run)
-    page.press("Kernel")
+    page.field("Similarity").select_option("kernel")
     page.eventually(lambda: bool(page.column("matrix.image", "low")[0] < 0))
     check_views(page, run, kernel=True)
     page.press("Change")

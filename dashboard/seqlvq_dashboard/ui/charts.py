@@ -197,6 +197,13 @@ def round_up(value: float) -> float:
     return power * next(s for s in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if s * power >= value * 0.999)
 
 
+def round_limits(values: np.ndarray) -> tuple[float, float]:
+    """A colour scale for a matrix that leaves out the extremes, above all the diagonal."""
+    low, high = np.quantile(values[::3], [0.01, 0.99])
+    step = round_up((high - low) / 6 if high - low > 1e-6 * abs(high) else abs(high) / 6)
+    return low // step * step, (high // step + 1) * step
+
+
 def _equal(old: Any, new: Any) -> bool:
     if isinstance(new, np.ndarray):
         return isinstance(old, np.ndarray) and np.array_equal(old, new, equal_nan=True)

@@ -16,10 +16,10 @@ from seqlvq.data import Symbols
 from ..state import Selection, State
 from ..ui.cells import Heatmap, Numbers
 from ..ui.charts import Chart
-from ..ui.controls import button, class_tag, entry, labelled, switch
+from ..ui.controls import class_tag, entry, labelled, switch
 from ..ui.html import Handler, Node, el
 from ..ui.theme import COST_PALETTE, DISTANCE_PALETTE
-from .base import Tab, caption
+from .base import Tab, caption, no_costs, row_buttons
 from .strip import strip
 from .words import number, row_name, symbol_name
 
@@ -49,14 +49,17 @@ class Inspection:
     sequence: Symbols
     label: Any
     predicted: Any
-    pairs: list[Pair]  # empty if the sequences are too long to draw
+    pairs: list[Pair]  # empty on a kernel, or if the sequences are too long to draw
     cloud: np.ndarray | None = None
 
 
 def inspect(state: State) -> Inspection:
     (sequence, label), model = state.selected(), state.snapshot.model
-    if too_long(state, sequence):
-        return Inspection(sequence, label, model.predict([sequence]).tolist()[0], [])
+    if state.history.driver or too_long(state, sequence):
+        if label is None:
+            return Inspection(sequence, label, model.predict([sequence]).tolist()[0], [])
+        predicted = state.rows(state.selection.part)[2][state.selection.row]
+        return Inspection(sequence, label, model.classes.tolist()[predicted], [])
     found = seqlvq.explain(model, sequence, label)
 
     def pair(role: str, label: Any, other: Symbols, note: str) -> Pair:
@@ -143,7 +146,8 @@ class AlignmentTab(Tab):
             ]
         matches = list(map(match, range(len(strips))))
         if not matches:
-            matches = [el("p.hint", f"Alignments are drawn up to about {LONGEST:,} symbols.")]
+            why = no_costs(state) or f"Alignments are drawn up to about {LONGEST:,} symbols."
+            matches = [el("p.hint", why)]
         left = el(
             "div.column.grow", self._chooser(state, verdict), el("div.column.grow.scroll", *matches)
         )
@@ -160,11 +164,6 @@ class AlignmentTab(Tab):
     def _chooser(self, state: State, verdict: list[Node]) -> Node:
         selection = state.selection
 
-        def move(by: int) -> None:
-            now = self.store.state
-            part, data, _ = now.rows(now.selection.part)
-            self.store.select(Selection(part, (now.selection.row + by) % len(data)))
-
         def classify(text: str) -> None:
             if len(text) > limits.LENGTH:
                 raise InputError(f"A typed sequence may have up to {limits.LENGTH:,} characters.")
@@ -178,16 +177,7 @@ class AlignmentTab(Tab):
         )
         return el(
             "div.row.compact.chooser",
-            button(
-                "Previous sequence",
-                "Select the row before.",
-                lambda: move(-1),
-                icon="left",
-                look="icon",
-            ),
-            button(
-                "Next sequence", "Select the row after.", lambda: move(1), icon="right", look="icon"
-            ),
+            *row_buttons(self),
             el(
                 "span.row.verdict",
                 el("b", name.replace(" sequence", "")),

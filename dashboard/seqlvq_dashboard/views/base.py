@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..session import Session
-from ..state import State
+from ..state import Selection, State
 from ..ui.controls import button
 from ..ui.html import Html, Node, el
 
@@ -82,6 +82,12 @@ class Tab(View):
         return state.history is not None and chosen
 
 
+def no_costs(state: State) -> str:
+    """Why a view of the costs has nothing to show; empty if it has."""
+    driver = state.history.driver
+    return f"LVQ runs on a kernel ({driver.title}), so costs play no part." if driver else ""
+
+
 def enlarge_button(view: View, name: str, state: State) -> Node:
     large = state.enlarged == name
     return button(
@@ -91,6 +97,28 @@ def enlarge_button(view: View, name: str, state: State) -> Node:
         icon="close" if large else "enlarge",
         look="icon",
     )
+
+
+def row_buttons(view: View) -> list[Node]:
+    """Buttons that select the sequence before and after the selected one."""
+
+    def move(by: int) -> None:
+        now = view.store.state
+        part, data, _ = now.rows(now.selection.part)
+        view.store.select(Selection(part, (now.selection.row + by) % len(data)))
+
+    return [
+        button(
+            "Previous sequence",
+            "Select the row before.",
+            lambda: move(-1),
+            icon="left",
+            look="icon",
+        ),
+        button(
+            "Next sequence", "Select the row after.", lambda: move(1), icon="right", look="icon"
+        ),
+    ]
 
 
 def caption(*parts: Node) -> Node:

@@ -14,7 +14,7 @@ from ..state import State
 from ..ui.charts import Layer
 from ..ui.controls import entry, labelled
 from ..ui.html import Node, el
-from .base import Tab
+from .base import Tab, no_costs
 from .timeline import Timeline
 from .words import edit_name, number
 
@@ -39,6 +39,8 @@ class CostTab(Tab):
         return timeline, timeline.dots("$accent")
 
     def prepare(self, state: State) -> dict[str, np.ndarray]:
+        if state.history.driver:
+            raise InputError(no_costs(state))
         if state.cell is None:
             raise InputError("Click a cost in the scoring matrix to see its history and edit it.")
         snapshots = state.history.snapshots

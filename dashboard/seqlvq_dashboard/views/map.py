@@ -34,6 +34,7 @@ class Layout:
     scale: float
     points: np.ndarray
     prototypes: np.ndarray
+    landmarks: np.ndarray  # in the embedding's own units
 
 
 class Map(Card):
@@ -130,8 +131,11 @@ def lay_out(state: State, last: Layout | None) -> Layout:
     snapshot, sample = state.snapshot, sample_of(state.run)
     distances, model = sample_distances(state.run, snapshot), snapshot.model
     previous = last.embedding if last and last.sample is sample else None
-    embedding = seqlvq.embed(distances, previous)
-    if len(sample.rows) == sample.total:
+    same = last and previous and last.snapshot.model.metric is model.metric
+    embedding = previous if previous and same else seqlvq.embed(distances, previous)
+    if last and same:  # only the prototypes have moved
+        landmarks = last.landmarks
+    elif len(sample.rows) == sample.total:
         landmarks = embedding.points[np.argsort(sample.rows)][state.run.trainer.task.landmarks]
     else:
         table = model.landmark_distances(sample.data.sequences).T
@@ -147,4 +151,4 @@ def lay_out(state: State, last: Layout | None) -> Layout:
     centre = (every.min(axis=0) + every.max(axis=0)) / 2
     scale = 1 / ((np.abs(every - centre) / (WIDTH, 1)).max() or 1)
     points, prototypes = np.split((every - centre) * scale, [len(sample.rows)])
-    return Layout(snapshot, sample, embedding, centre, scale, points, prototypes)
+    return Layout(snapshot, sample, embedding, centre, scale, points, prototypes, landmarks)

@@ -1,16 +1,20 @@
 """Messages, and the progress of background work."""
 
+from ..kernel_worker import TITLE
 from ..state import Activity, State
 from ..ui.controls import button
 from ..ui.html import Handler, Node, el
 from .base import View
+from .lesson import lesson_bar
 
 
 class Notices(View):
-    needs = ("notice", "activities")
+    needs = ("notice", "activities", "lesson")
 
     def render(self, state: State, _: None) -> list[Node]:
-        rows = list(map(_progress, state.activities))
+        # Kernel views show their own progress: a bar here would shake the page on each change.
+        rows = [_progress(activity) for activity in state.activities if activity.title != TITLE]
+        rows.insert(0, lesson_bar(self, state))
         if notice := state.notice:
             actions = (button(name, notice.text, action) for name, action in notice.actions.items())
             dismiss = button(

@@ -10,6 +10,8 @@ from .alignment import AlignmentTab
 from .base import Card, Tab, View, enlarge_button
 from .cost import CostTab
 from .curves import Curves
+from .file_dialog import FileDialog
+from .kernels import KernelsTab
 from .map import Map
 from .mistakes import MistakesTab
 from .notices import Notices
@@ -20,9 +22,19 @@ from .sidebar import Sidebar
 from .similarity import SimilarityMatrix
 from .status import Status
 from .toolbar import Toolbar
+from .tuning import TuningTab
 from .update import UpdateTab
 
-TABS = (AlignmentTab, UpdateTab, CostTab, SequencesTab, PrototypesTab, MistakesTab)
+TABS = (
+    AlignmentTab,
+    UpdateTab,
+    CostTab,
+    SequencesTab,
+    PrototypesTab,
+    MistakesTab,
+    KernelsTab,
+    TuningTab,
+)
 
 
 class Page(View):
@@ -31,7 +43,7 @@ class Page(View):
     def __init__(self, session: Session, browser: Browser) -> None:
         super().__init__(session)
         self.browser = browser
-        self.bars = [view(session) for view in (Toolbar, Notices, Sidebar, Status)]
+        self.bars = [view(session) for view in (Toolbar, Notices, Sidebar, Status, FileDialog)]
         self.cards = [view(session) for view in (ScoringMatrix, Curves, SimilarityMatrix, Map)]
         self.tabs = [view(session) for view in TABS]
         self.views: list[View] = [*self.bars, *self.cards, *self.tabs]
@@ -59,7 +71,7 @@ class Page(View):
                 on=Handler(view.title, lambda _: choose()),
             )
 
-        toolbar, notices, sidebar, status = (view.html for view in self.bars)
+        toolbar, notices, sidebar, status, dialog = (view.html for view in self.bars)
         *top, last = map(card, self.cards)
         strip = *map(tab, self.tabs), enlarge_button(self, "tabs", state)
         panes = (el("div.slot", view.html, hidden=view.title != state.tab) for view in self.tabs)
@@ -74,6 +86,7 @@ class Page(View):
                 el("div.notices", notices),
                 el("div.body", aside, el("main", *top, tabs, last)),
                 el("footer", status),
+                el("div.overlay", dialog),
                 el("div", self.browser, hidden=True),
             )
         ]

@@ -1,15 +1,16 @@
 """The scoring matrix."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from ..state import State
 from ..ui.charts import round_up
-from ..ui.controls import select, switch
+from ..ui.controls import button, select, switch
 from ..ui.html import Node, el
 from ..ui.theme import COST_PALETTE
-from .base import Card, caption
+from .base import Card, caption, no_costs
 from .cost_grid import MOST_SYMBOLS, CostGrid
 
 MODES = {
@@ -31,7 +32,13 @@ class ScoringMatrix(Card):
             self.store.set(cell=(row, column))
             self.store.show_tab("Cost")
 
+    def _leave_kernel(self) -> None:
+        self.player.choose_kernel(replace(self.store.state.kernel, drives=False))
+
     def render(self, state: State, _: None) -> list[Node]:
+        if state.history.driver:
+            back = button("Learn costs again", "Start a new run on alignment.", self._leave_kernel)
+            return [self.head(state), el("div.hint.column", el("p", no_costs(state)), back)]
         costs = state.snapshot.class_costs(state.cost_class)
         bypassed = costs.bypassed
         if state.cost_mode == "change":

@@ -1,4 +1,4 @@
-"""The class-sorted matrix of distances, or of their kernel."""
+"""The class-sorted matrix of alignment distances, or of any kernel."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,20 +7,29 @@ import numpy as np
 from bokeh import models
 
 import seqlvq
+from seqlvq.kernels import KERNELS
 
+from ..kernel_choice import ALIGNMENT
+from ..kernel_worker import outcome_of
 from ..sample import Sample, sample_distances, sample_of
 from ..state import Selection, State
 from ..ui.cells import Heatmap
-from ..ui.charts import Chart, round_up
-from ..ui.controls import switch
-from ..ui.html import Node
+from ..ui.charts import Chart, round_limits, round_up
+from ..ui.controls import select
+from ..ui.html import Node, el
 from ..ui.theme import DISTANCE_PALETTE
 from .base import Card, caption
 from .class_bands import ClassBands
+from .kernel_controls import NEEDS, drive_box, kernel_bar, work_status
+from .kernel_words import KERNEL_PALETTE, SVM_HELP, kernel_limits, short_name
+from .words import percent
 
 MODES = {
-    "distances": ("Distances", "Alignment distances under the current costs; bright is near."),
-    "kernel": ("Kernel", "The double-centred distances; red is more alike than average."),
+    "distances": (
+        "Alignment distances",
+        "Alignment distances under the current costs; bright is near.",
+    ),
+    "kernel": ("Alignment kernel", "The double-centred distances; red is more alike than average."),
 }
 
 
@@ -28,12 +37,13 @@ MODES = {
 class Table:
     sample: Sample
     values: np.ndarray
-    limits: tuple[float, float]  # below 0 for a diverging scale
+    limits: tuple[float, float]
+    palette: tuple[str, ...]
 
 
 class SimilarityMatrix(Card):
     title = "Kernel matrix"
-    needs = ("snapshot", "matrix_mode", "selection", "theme", "enlarged")
+    needs = ("snapshot", "matrix_mode", "selection", "theme", "enlarged", *NEEDS)
 
     @cached_property
     def chart(self) -> Chart:
@@ -50,22 +60,57 @@ class SimilarityMatrix(Card):
         row, partner = (int(rows[int(np.clip(place, 0, len(rows) - 1))]) for place in (y, x))
         self.store.select(Selection("train", row, partner))
 
-    def prepare(self, state: State) -> Table:
+    def _show(self, name: str) -> None:
+        if name in MODES:
+            self.store.set(matrix_mode=name)
+        self.player.choose_kernel(
+            self.store.state.kernel.named(ALIGNMENT if name in MODES else name)
+        )
+
+    def prepare(self, state: State) -> Table | None:
+        if state.kernel.name != ALIGNMENT:
+            outcome = outcome_of(state, state.kernel.name)
+            if not (outcome and (measures := outcome.measures)):
+                return None
+            limits = kernel_limits(measures)
+            return Table(outcome.bench.sample, measures.matrix, limits, KERNEL_PALETTE)
+        if state.history.driver:  # the run on alignment is still being made
+            return None
         sample, values = sample_of(state.run), sample_distances(state.run, state.snapshot)
         if state.matrix_mode == "kernel":
             values = seqlvq.double_centre(values)
             reach = round_up(np.quantile(np.abs(values[::3]), 0.98))
-            return Table(sample, values, (-reach, reach))
-        # The scale leaves out the extremes, above all the diagonal's zeros.
-        low, high = np.quantile(values[::3], [0.01, 0.99])
-        step = round_up((high - low) / 6)
-        return Table(sample, values, (low // step * step, (high // step + 1) * step))
+            return Table(sample, values, (-reach, reach), state.theme.diverging)
+        return Table(sample, values, round_limits(values), DISTANCE_PALETTE)
 
-    def render(self, state: State, table: Table) -> list[Node]:
+    def render(self, state: State, table: Table | None) -> list[Node]:
+        name = state.kernel.name
+        options = {mode: title for mode, (title, _) in MODES.items()}
+        options |= {kind: short_name(kind) for kind in KERNELS}
+        chosen = state.matrix_mode if name == ALIGNMENT else name
+        help = MODES[chosen][1] if name == ALIGNMENT else f"{KERNELS[name].help} Bright is alike."
+        head = self.head(state, select("Similarity", help, options, chosen, self._show))
+        outcome = outcome_of(state, name) if name != ALIGNMENT else None
+        if table:
+            body = self._matrix(state, table)
+        elif outcome:
+            body = el("p.hint", outcome.problem, role="alert")
+        else:
+            body = el("p.hint", "Cancelled." if state.kernels_paused else "Working it out…")
+        note = caption(f"{table.sample.caption()}, by class.") if table else None
+        if name == ALIGNMENT:
+            return [head, el("div", hidden=True), body, note]
+        score = None
+        if outcome and outcome.measures and outcome.measures.accuracy is not None:
+            score = el("span", "SVM ", el("b", percent(outcome.measures.accuracy)), title=SVM_HELP)
+        status = work_status(self, state, [name]) or score or el("span")
+        foot = el("div.row.small.kernel-foot", status, drive_box(self, state))
+        return [head, kernel_bar(self, state), body, note, foot]
+
+    def _matrix(self, state: State, table: Table) -> Node:
         chart, sample, size = self.chart, table.sample, len(table.values)
         self.sample = sample
-        palette = state.theme.diverging if table.limits[0] < 0 else DISTANCE_PALETTE
-        self.heatmap.show(table.values, palette, *table.limits)
+        self.heatmap.show(table.values, table.palette, *table.limits)
         bands, depth = ClassBands.of(sample, state.train.classes), size * 0.03
         bands.show(self.bands, depth, both=True)
         chart.name_cells(bands.centres, bands.names)
@@ -74,6 +119,4 @@ class SimilarityMatrix(Card):
         chosen = selection.part == "train" and selection.partner is not None
         self.row.show(y=np.flatnonzero(chosen & (sample.rows == selection.row)) + 0.5)
         self.column.show(x=np.flatnonzero(chosen & (sample.rows == selection.partner)) + 0.5)
-        mode = switch(MODES, state.matrix_mode, self.setter("matrix_mode"))
-        note = caption(f"{sample.caption()}, by class.")
-        return [self.head(state, mode), chart.node(state.theme), note]
+        return chart.node(state.theme)

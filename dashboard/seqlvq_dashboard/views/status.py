@@ -32,6 +32,8 @@ def story(state: State) -> str:
         return f"Looking back from {history.last}. Training on from here replaces the later epochs."
     if made := [str(change) for change in history.changes if change.epoch == now.epoch]:
         return f"You set {made[-1]}."
+    if now.epoch == 0 and history.driver:
+        return f"LVQ runs on a kernel ({history.driver.title}). Only the prototypes learn."
     if now.epoch == 0:
         return "Nothing is learned yet. Press the space bar, and watch the scoring matrix change."
     before = history.at(now.epoch - 1)
@@ -44,6 +46,7 @@ def story(state: State) -> str:
             moves.append(f"{edit_name(now.costs, row, column)} {word} ({values})")
     still = "left the costs as they were" if np.array_equal(old, new) else "barely moved the costs"
     costs = f"made {' and '.join(moves)}" if moves else still
+    costs = "moved only the prototypes, as LVQ runs on a kernel" if history.driver else costs
     was, are = (round((1 - s.train.accuracy) * len(state.train)) for s in (before, now))
     trend = "stayed at" if was == are else f"{'fell' if are < was else 'rose'} from {was:,} to"
     return f"The last epoch {costs}; training mistakes {trend} {are:,}."

@@ -14,7 +14,7 @@ from ..state import Selection, State
 from ..ui.controls import button, class_tag
 from ..ui.html import Node, el
 from .alignment import LONGEST, too_long
-from .base import Tab, caption
+from .base import Tab, caption, no_costs
 from .cost_grid import CostGrid
 from .pictures import picture
 from .words import edit_name, number, row_name
@@ -35,6 +35,8 @@ class UpdateTab(Tab):
         return CostGrid("push", lambda *_: None)
 
     def prepare(self, state: State) -> tuple[int, Update]:
+        if state.history.driver:
+            raise InputError(no_costs(state))
         row = state.selection.row if state.selection.part == "train" else 0
         if too_long(state, state.train.sequences[row]):
             raise InputError(f"Updates are shown for sequences of up to about {LONGEST:,} symbols.")

@@ -94,6 +94,13 @@ class HMM(BaseEstimator):
         self._adopt(Model.of(weights, self.topology_), self._data, self.history_)
         return self
 
+    def step_to(self, n_iter: int) -> Self:
+        """`step` until `n_iter` steps have been taken in all, converged or not."""
+        while self.n_iter_ < n_iter:
+            with as_part("Fitting the HMM", self.n_iter_, n_iter):
+                self.step()
+        return self
+
     def _adopt(self, model: Model, data: Encoded, history: tuple[float, ...]) -> None:
         # The E-step comes first, so that a cancelled step leaves the last one intact.
         self._counts, score = model.pooled_counts(data, self.n_jobs)

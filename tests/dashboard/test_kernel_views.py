@@ -1,0 +1,158 @@
+"""Kernels in the dashboard, without a browser: their measures, their worker and their runs."""
+
+import asyncio
+import re
+from dataclasses import replace
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+from sklearn.preprocessing import KernelCenterer
+
+import seqlvq
+from seqlvq import Dataset, kernels
+from seqlvq_dashboard.data_choice import DataChoice
+from seqlvq_dashboard.kernel_bench import Bench
+from seqlvq_dashboard.kernel_choice import KernelChoice
+from seqlvq_dashboard.kernel_worker import NAMES, KernelWorker, missing
+from seqlvq_dashboard.link import Link, query_of
+from seqlvq_dashboard.session import Session
+from seqlvq_dashboard.state import Selection, State
+from seqlvq_dashboard.views.page import Page
+
+SLOW = KernelChoice("mi-hmm", sampler="exact", n_samples=4096)
+
+
+def with_session(script, **state):
+    async def run():
+        session = Session(State(**state))
+        worker = KernelWorker(session)
+        session.player.start()
+        try:
+            await settled(session)
+            return await script(session)
+        finally:
+            worker.close()
+            session.close()
+
+    return asyncio.run(asyncio.wait_for(run(), 120))
+
+
+async def settled(session):
+    await session.player.idle()
+    while missing(session.store.state):
+        await asyncio.sleep(0.005)
+    return session.store.state
+
+
+def test_changing_a_setting_gives_what_a_fresh_fit_gives():
+    train, test = seqlvq.load("gap", per_class=15).split()
+    bench = Bench(train, test, soft=False)
+    rows = bench.sample.data.sequences
+    for steps, trust in ((0, None), (2, None), (2, 3.0), (2, 0.0), (1, 1e5)):
+        choice = KernelChoice("mi-hmm", em_steps=steps, n_states=3, trust=trust, n_samples=16)
+        fresh = kernels.MutualInformationKernel(
+            "hmm",
+            hmm=kernels.HMM(3, n_iter=steps, tol=0),
+            trust=trust and min(trust, len(rows)),
+            n_samples=16,
+        )
+        expected = fresh.fit(rows).matrix(rows)
+        np.testing.assert_allclose(bench.measure_kernel(choice).matrix, expected, atol=1e-9)
+
+
+def test_a_large_set_is_sampled_and_test_data_shapes_no_kernel():
+    train, test = seqlvq.load("replacement", per_class=400).split()
+    other = Dataset(["DDDD"] * 2, [1, 2])
+    one, two = Bench(train, test, soft=False), Bench(train, other, soft=False)
+    assert (len(one.sample.rows), len(one.test_sample), len(one.pool.rows)) == (300, 300, 400)
+    found = [bench.measure_kernel(KernelChoice("fisher")) for bench in (one, two)]
+    np.testing.assert_array_equal(found[0].matrix, found[1].matrix)
+    expected = kernels.FisherKernel().fit(train.sequences)
+    rows = one.sample.data.sequences
+    unscaled = found[0].matrix / one.kernel(KernelChoice("fisher")).scale_
+    np.testing.assert_allclose(unscaled, expected.matrix(rows) / expected.scale_, atol=1e-6)
+
+
+def test_alignment_is_measured_as_scikit_learn_centres_it():
+    train, test = seqlvq.load("replacement").split()
+    bench, snapshot = Bench(train, test, soft=False), seqlvq.Trainer(train, test).snapshot
+    rows = bench.sample.data
+    known, new = (
+        -seqlvq.pairwise_distances(data.sequences, rows.sequences, costs=snapshot.costs) / 2
+        for data in (rows, test)
+    )
+    centre, found = KernelCenterer().fit(known).transform, bench.measure_alignment(snapshot.model)
+    np.testing.assert_allclose(found.matrix, centre(known), atol=1e-5)
+    expected = kernels.svm_accuracy(centre(known), rows.labels, centre(new), test.labels)
+    assert found.accuracy == expected and found.spectrum.negative_share > 0
+
+
+def test_a_kernel_run_survives_reset_and_its_link():
+    choice = KernelChoice("fisher", drives=True, em_steps=1, information="full", k=2)
+
+    async def script(session):
+        session.player.start()
+        session.player.step()
+        return await settled(session)
+
+    state = with_session(script, kernel=choice)
+    assert isinstance(state.snapshot.model.metric.kernel, kernels.FisherKernel)
+    link = Link.read(dict(sorted(parse_qsl(query_of(state)), reverse=True)))
+    assert (link.problems, link.epochs, link.state.kernel) == ([], 1, choice)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("kernel", "rbf"), ("k", "0"), ("trust", "nan"), ("em_steps", "1.5"), ("lvq", "kernel")],
+)
+def test_a_bad_kernel_setting_in_a_link_is_named(name, text):
+    link = Link.read({name: text})
+    assert len(link.problems) == 1 and link.problems[0].startswith(name)
+    assert link.state.kernel == KernelChoice()
+
+
+def test_cancelling_a_slow_kernel_keeps_the_run_and_frees_the_player():
+    async def script(session):
+        player, store = session.player, session.store
+        run = store.state.run
+        player.choose_kernel(replace(SLOW, drives=True))
+        while not store.state.activities:
+            await asyncio.sleep(0.005)
+        player.cancel_kernels()
+        player.step()
+        await player.idle()
+        state = store.state
+        assert state.run is run and state.snapshot.epoch == 1 and not state.kernel.drives
+        assert (state.activities, state.kernels, state.notice) == ((), {}, None)
+
+    with_session(script, data=DataChoice.built_in("coding"))
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        (Dataset(["", "", "AB", "AB"], [1, 2, 1, 2]), None),
+        (Dataset(["A", "A"], ["x", "y"]), Dataset(["AC"], ["z"])),
+        (Dataset([["up", "down"], ["down"], ["up"]], [1, 2, 1]), Dataset([["new"]], [2])),
+    ],
+)
+def test_every_kernel_drives_and_draws_awkward_data(own):
+    async def script(session):
+        page = Page(session, None)
+        for name in NAMES[1:]:
+            session.player.choose_kernel(KernelChoice(name, drives=True))
+            session.player.step()
+            state = await settled(session)
+            assert state.history.driver.name == name and state.notice is None
+        assert [outcome.problem for outcome in state.kernels.values()] == [""] * len(NAMES)
+        for selection in (Selection("train"), Selection("test"), Selection(typed="A ?")):
+            now = replace(state, selection=selection, enlarged="tabs")
+            for view in (
+                *page.cards,
+                *(t for t in page.tabs if t.title in ("Kernels", "Alignment")),
+            ):
+                view.draw(now, view.prepare(now))
+                assert not re.search(r"\b(nan|inf)\b", view.html.tree)
+
+    with_session(script, data=DataChoice("mine", own=own), tab="Kernels")

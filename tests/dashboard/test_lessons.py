@@ -1,0 +1,142 @@
+"""Each lesson's claims, on the runs that its steps really set up, for the first few seeds."""
+
+import asyncio
+
+import numpy as np
+import pytest
+
+import seqlvq
+from seqlvq import Settings
+from seqlvq.kernels import target_alignment
+from seqlvq_dashboard.lessons import LESSONS, show_step
+from seqlvq_dashboard.session import Session
+from seqlvq_dashboard.state import State
+
+
+def play(name, seeds):
+    """For each step of the lesson, the state that it ends in with each seed."""
+
+    async def follow(seed):
+        session, states = Session(State(settings=Settings(seed=seed), speed="top")), []
+
+        async def painter():
+            while True:
+                await session.store.take()
+
+        painting = asyncio.ensure_future(painter())
+        for index, step in enumerate(LESSONS[name].steps):
+            show_step(session.player, name, index)
+            await session.player.idle()
+            states.append(state := session.store.state)
+            assert (state.notice, state.snapshot.epoch) == (None, step.epochs)
+            assert state.run.start_settings.seed == seed
+        painting.cancel()
+        session.close()
+        return states
+
+    return list(zip(*(asyncio.run(follow(seed)) for seed in range(seeds)), strict=True))
+
+
+def last(states, curve="test"):
+    return np.array([state.history.curves[curve][-1] for state in states])
+
+
+def measured(state, name=None):
+    return state.history.bench.measure_kernel(state.kernel.only(name or state.kernel.name))
+
+
+def test_replacements():
+    fixed, hebbian, defaults, blocks = play("replacement", 8)
+    assert last(fixed).max() < 0.7 and last(fixed).mean() < 0.6
+    assert (last(hebbian) == 1).mean() >= 0.25 and last(hebbian).min() < 0.6
+    for state in hebbian:
+        costs = [state.history.at(epoch).costs for epoch in range(11)]
+        assert [e for e in range(1, 11) if costs[e] != costs[e - 1]] == [3, 6, 9]
+    assert last(defaults).min() >= 0.98 and (last(defaults, "fixed_test") > 0.8).mean() > 0.7
+    for state in defaults:
+        rows, columns = np.triu_indices(5, 1)
+        cheapest = state.snapshot.costs.matrix[rows, columns].argsort()[:2]
+        assert {(rows[k], columns[k]) for k in cheapest} == {(0, 1), (2, 3)}
+    for state in blocks:
+        start, end = (
+            target_alignment(seqlvq.double_centre(s.distances(state.train)), state.train.labels)
+            for s in (state.history.at(0), state.snapshot)
+        )
+        assert end > 0.5 and end > 2 * start
+
+
+def test_gaps():
+    fixed, hebbian, defaults = play("gap", 8)
+    assert {len(sequence) for sequence in fixed[0].train.sequences} == {10, 12}
+    assert last(fixed).max() < 0.7 and last(fixed).mean() < 0.6
+    assert 0.02 < (last(hebbian) - last(fixed)).mean() < 0.2 and last(hebbian).max() < 0.85
+    assert last(defaults).min() >= 0.98 and (last(defaults, "fixed_test") > 0.8).mean() > 0.7
+    for state in defaults:
+        costs = state.snapshot.costs.matrix
+        assert costs[:-1, -1].min() > 3 * costs[:-1, :-1].max()
+
+
+@pytest.mark.parametrize("real", [True, False])
+def test_chromosomes(real, real_data, monkeypatch, tmp_path):
+    if real:
+        real_data("copenhagen")
+    else:
+        monkeypatch.setenv("SEQLVQ_DATA", str(tmp_path))
+    fixed, hebbian, defaults = play("chromosomes", 3)
+    assert fixed[0].train.simulated != real and fixed[0].train.classes.tolist() == [4, 5, 6]
+    assert last(fixed).min() > 0.87
+    assert last(hebbian).mean() <= last(hebbian, "fixed_test").mean()
+    for state in hebbian:
+        costs = state.snapshot.model.costs().matrix
+        assert costs[np.triu_indices(len(costs), 1)].min() < 0.05 * costs.mean()
+    assert last(defaults).min() > 0.95
+    assert np.abs(last(defaults) - last(defaults, "fixed_test")).max() < 0.04
+    for state in defaults:
+        costs = state.snapshot.model.costs()
+        assert costs.alphabet[int(costs.matrix[:-1, -1].argmin())] == "="
+
+
+def test_hidden_context():
+    for counts, regions, marginalized, words, lvq in zip(*play("context", 3), strict=True):
+        assert all(s.count(letter) == 30 for s in counts.train.sequences for letter in "ACGT")
+        flat = measured(counts)
+        assert np.ptp(flat.matrix) < 1e-9 and flat.accuracy == 0.5
+
+        hmm = measured(regions, "marginalized").hmm
+        liked = {"".join(sorted(np.array(list(hmm.alphabet_))[e > 0.3])) for e in hmm.emissions_}
+        assert liked == {"CG", "AT"}
+        paths = np.array([p.argmax(axis=1) for p in hmm.posteriors(regions.train.sequences)])
+        assert (np.diff(paths) != 0).mean() < 0.1
+        assert (
+            regions.history.bench.hmm(regions.kernel.with_text("em_steps", "0")).history_[0]
+            < hmm.history_[-1] - 100
+        )
+
+        hidden = measured(marginalized)
+        assert hidden.accuracy >= 0.98 and hidden.target_alignment > 0.9
+        aligned = words.history.bench.measure_alignment(words.snapshot.model)
+        for other in (measured(words), aligned):
+            assert other.accuracy >= 0.9 and other.target_alignment < hidden.target_alignment - 0.05
+
+        assert lvq.snapshot.model.metric.kernel and lvq.snapshot.test.accuracy >= 0.98
+        across = seqlvq.embed(lvq.snapshot.distances(lvq.train)).points[:, 0]
+        one, other = (across[lvq.train.labels == label] for label in lvq.train.classes)
+        assert abs(one.mean() - other.mean()) > 4 * max(one.std(), other.std())
+
+
+def test_model_trust():
+    for states in zip(*play("trust", 3), strict=True):
+        none, full, usual = found = list(map(measured, states))
+        pairs = np.triu_indices(len(none.matrix), 1)
+        assert (none.trust, full.trust) == (
+            0,
+            len(states[0].train),
+        ) and 0 < usual.trust < full.trust
+        assert np.quantile(none.matrix[pairs], 0.9) < 0.15
+        assert np.median(full.matrix[pairs]) > 0.8
+        assert 0.4 < np.median(usual.matrix[pairs]) < 0.6
+        labels = states[0].history.bench.sample.classes
+        same = (labels[:, None] == labels)[pairs]
+        contrasts = [m.matrix[pairs][same].mean() - m.matrix[pairs][~same].mean() for m in found]
+        assert contrasts[2] > 1.5 * max(contrasts[:2])
+        assert min(m.accuracy for m in found) >= 0.95
