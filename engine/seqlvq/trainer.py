@@ -13,6 +13,7 @@ from .lvq.descent import Descent, free_entries
 from .lvq.gradient import PairSampler
 from .lvq.hebbian import hebbian_rates, hebbian_update
 from .lvq.metric import Metric, Saturation
+from .lvq.online import online_update
 from .lvq.prototypes import Space, Task
 from .model import Model
 from .settings import LIVE, Settings
@@ -74,6 +75,10 @@ class Trainer:
         limits.check(entries, limits.COSTS, "costs", "Use one matrix for all classes.")
 
         self.landmarks = train if len(rows) == len(train) else train.take(rows)
+        work = sum(sum(map(len, data.sequences)) for data in (train, self.test) if data)
+        work *= sum(map(len, self.landmarks.sequences))
+        advice = "Use fewer landmarks, or fewer or shorter sequences."
+        limits.check(work, limits.EPOCH_CELLS, "alignment cells in an epoch", advice)
         self.task = _task(labels, rows, settings, sample_weight)
         owners = labels[rows] if settings.per_class_costs else np.zeros(len(rows), np.int64)
         self.sampler = PairSampler(costs.alphabet.encode(train.sequences), rows, owners, n_jobs)
@@ -185,7 +190,7 @@ class Trainer:
         if rate == 0:
             return coefficients
         if settings.prototype_update == "online":
-            return space.online_update(coefficients, rng.permutation(len(self.train)), rate)
+            return online_update(space, coefficients, rng.permutation(len(self.train)), rate)
         prior = 2 * max(settings.sharpness, 1) * settings.prototype_prior
         return space.batch_update(coefficients, self.snapshot.means, prior, rate)
 

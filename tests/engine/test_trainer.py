@@ -172,6 +172,7 @@ def test_degenerate_data_gives_a_result(settings, sequences, labels, least):
         (Dataset([], []), "two classes"),
         (Dataset(["", ""], [0, 1]), "empty"),
         (Dataset(["A", "B"]), "no labels"),
+        (Dataset(["A" * 20000, "B" * 20000] * 100, [0, 1] * 100), "alignment cells"),
     ],
 )
 def test_impossible_data_gets_a_clear_error(data, message):

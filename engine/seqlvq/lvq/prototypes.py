@@ -4,15 +4,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 from scipy.optimize import minimize
 
 from ..threads import parallel_map, row_blocks
-from .glvq import sample_cost, total_cost, winners
+from .glvq import total_cost
 
 _ITERATIONS = 15  # of L-BFGS in one epoch
 _DAMPED = 32  # principal directions that the preconditioner evens out
-_ONLINE_STEP = 0.03  # at rate 1; the paper gives none
 _SETTLED = 1e-6  # a gain in mean cost below this is not worth moving for
 _BLOCK = 2**20
 
@@ -154,54 +152,3 @@ class Space:
         energy = np.maximum(energy, energy[-1] * 1e-6 + 1e-30)
         damping = 1 - np.sqrt(energy[0] / energy)
         return basis @ rotation.astype(np.float32), damping.astype(np.float32)[:, None]
-
-    def online_update(self, coefficients: np.ndarray, order: np.ndarray, rate: float) -> np.ndarray:
-        """The paper's update of w+ and w-, sample by sample; prototypes stay convex."""
-        task, alphas = self.task, coefficients.T.astype(np.float64, order="C")
-        arguments = task.labels, task.weights, task.landmarks, task.prototype_labels
-        _online(self.table, alphas, order, rate * _ONLINE_STEP, *arguments, float(task.sharpness))
-        return np.ascontiguousarray(alphas.T, np.float32)
-
-
-@njit(nogil=True, cache=True)
-def _online(
-    table: np.ndarray,
-    alphas: np.ndarray,
-    order: np.ndarray,
-    rate: float,
-    labels: np.ndarray,
-    weights: np.ndarray,
-    landmarks: np.ndarray,
-    prototype_labels: np.ndarray,
-    sharpness: float,
-) -> None:
-    """alpha_l -= rate x dPhi/dd x (d_il - sum_l' alpha_l' d_ll'), over the class's landmarks."""
-    members = [np.flatnonzero(labels[landmarks] == label) for label in prototype_labels]
-    mixed, spread = np.zeros(alphas.shape), np.zeros(len(alphas))
-
-    def refresh(j: int) -> None:
-        spread[j] = 0.0
-        support = members[j][alphas[j][members[j]] > 0]
-        for k in members[j]:
-            total = 0.0
-            for other in support:
-                total += alphas[j, other] * table[landmarks[k], other]
-            mixed[j, k] = total
-            spread[j] += alphas[j, k] * total / 2
-
-    for j in range(len(alphas)):
-        refresh(j)
-    for i in order:
-        distances = -spread
-        for j in range(len(alphas)):
-            for k in members[j]:
-                distances[j] += alphas[j, k] * table[i, k]
-        right, wrong = winners(distances, labels[i], prototype_labels)
-        _, _, by_right, by_wrong = sample_cost(distances[right], distances[wrong], sharpness)
-        for j, pull in ((right, by_right), (wrong, by_wrong)):
-            own = members[j]
-            step = rate * weights[i] * pull / len(own) * (table[i][own] - mixed[j][own])
-            moved = np.maximum(alphas[j][own] - step, 0.0)
-            if moved.sum() > 0:  # clipping must not erase a whole prototype
-                alphas[j][own] = moved / moved.sum()
-                refresh(j)

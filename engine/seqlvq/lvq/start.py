@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from .. import limits
 from ..alignment.costs import Costs
 from ..data.alphabet import Alphabet
 from ..settings import Settings
 from .prototypes import Space, spreads
 
 ALL_LANDMARKS_UP_TO = 3000
-FEWEST_LANDMARKS = 1000
+USUAL_LANDMARKS = 1000
 
 
 def start_costs(used: list[str], settings: Settings, rng: np.random.Generator) -> Costs:
@@ -32,7 +33,8 @@ def choose_landmarks(
 ) -> np.ndarray:
     """Sorted training rows: all of a small set, else a stratified sample that avoids repeats."""
     size = len(labels)
-    wanted = wanted or max(FEWEST_LANDMARKS, ALL_LANDMARKS_UP_TO**2 // size)
+    affordable = limits.MATRIX_CELLS // 2 // size  # the other half is for a test set
+    wanted = wanted or min(max(USUAL_LANDMARKS, ALL_LANDMARKS_UP_TO**2 // size), affordable)
     if wanted >= size:
         return np.arange(size)
     # Each class queues its rows. A place counts less in a large class, but only by the square

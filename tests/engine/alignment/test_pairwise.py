@@ -77,11 +77,16 @@ def test_agrees_with_biopython():
     np.testing.assert_allclose(pairwise_distances(xs, costs=Costs("ACGT", matrix)), expected)
 
 
-def test_a_processor_without_wide_vectors_gives_the_same(tmp_path):
+@pytest.mark.parametrize("width", [32, 64])  # AVX2 and AVX-512, both lowered to plain SSE here
+def test_every_processor_gives_the_same(width, tmp_path):
     rng = np.random.default_rng(2)
     job = random_sequences(rng, "ACGT", 40, 300), None, random_costs(rng, "ACGT", 1 / 8)
-    script = "import pickle, sys, seqlvq; job = pickle.load(sys.stdin.buffer); "
-    script += "pickle.dump(seqlvq.pairwise_distances(*job), sys.stdout.buffer)"
+    script = f"""
+import pickle, sys, seqlvq
+from seqlvq.alignment import vector
+vector.NARROW_BYTES, vector.load = {width}, vector._loader({width})
+pickle.dump(seqlvq.pairwise_distances(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+"""
     env = {**os.environ, "NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
     output = subprocess.check_output(
         [sys.executable, "-c", script], input=pickle.dumps(job), env=env

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
+from seqlvq.lvq.online import online_update
 from seqlvq.lvq.prototypes import Space, Task
 from seqlvq.lvq.start import choose_landmarks, start_prototypes
 
@@ -44,7 +45,7 @@ def test_an_online_step_is_the_papers():
     right, wrong = space.distances(alphas)[0][0]
     pulls = np.array([2 * wrong, -2 * right]) / (right + wrong) ** 2
     expected = (alphas - 0.03 / 6 * pulls * (table[0][:, None] - table @ alphas)) * (alphas > 0)
-    found = space.online_update(alphas, np.array([0]), 1.0)
+    found = online_update(space, alphas, np.array([0]), 1.0)
     np.testing.assert_allclose(found, expected / expected.sum(axis=0), atol=1e-6)
 
 
@@ -63,7 +64,9 @@ def test_landmarks_cover_every_class_and_avoid_repeats():
     assert np.bincount(labels[rows]).tolist() == [29, 10, 1]
 
 
-@pytest.mark.parametrize(("size", "expected"), [(3000, 3000), (4500, 2000), (50000, 1000)])
+@pytest.mark.parametrize(
+    ("size", "expected"), [(3000, 3000), (4500, 2000), (50000, 1000), (500000, 400)]
+)
 def test_the_automatic_number_of_landmarks(size, expected):
     rows = np.arange(size)
     assert len(choose_landmarks(rows % 2, rows, None, np.random.default_rng(0))) == expected
