@@ -7,7 +7,6 @@ dependencies:
   - biopython>=1.85
   - bokeh>=3.8
   - contourpy
-  - holoviews>=1.22
   - joblib>=1.4
   - lazy-loader
   - linkify-it-py<3
@@ -16,7 +15,6 @@ dependencies:
   - openpyxl
   - pandas>=2.2
   - panel>=1.9.4
-  - panel-material-ui>=0.14.1
   - param>=2.2
   - platformdirs
   - pooch
