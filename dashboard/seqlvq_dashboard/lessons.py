@@ -174,20 +174,20 @@ LESSONS = {
                 "chains come from the prior, and hardly any suits two sequences: off its diagonal, "
                 "the kernel matrix is nearly all dark.",
                 kernel=KernelChoice("mi-markov", trust=0.0),
-                view={"tab": "Sequences"},
+                view={"enlarged": "Kernel matrix"},
             ),
             Step(
                 "At full trust the chains come from the posterior given all training sequences. "
                 "They barely differ, so most pairs look much alike, and the matrix is bright.",
                 kernel=KernelChoice("mi-markov", trust=100.0),
-                view={"tab": "Sequences"},
+                view={"enlarged": "Kernel matrix"},
             ),
             Step(
                 "The default lies between, where a typical value is about ½ and the two blocks "
                 "stand out more than at either end. Drag the Trust slider. On data this easy, "
                 "the SVM does well at all three settings.",
                 kernel=KernelChoice("mi-markov"),
-                view={"tab": "Sequences"},
+                view={"enlarged": "Kernel matrix"},
             ),
         ),
     ),

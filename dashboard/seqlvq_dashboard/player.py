@@ -58,7 +58,7 @@ class Player:
         What is not given stays as it is. If the new run cannot be made, the current one stays.
         """
         data, settings = data or self.state.data, settings or self.state.settings
-        old, driver = self.state.history, self.state.kernel.driver
+        old, choice, driver = self.state.history, self.state.kernel, self.state.kernel.driver
         abandoned, soft = threading.Event(), bool(settings.beta)
 
         def check(*_: object) -> None:
@@ -77,6 +77,7 @@ class Player:
             return History.of(run, data, bench, driver)
 
         def retry(name: str) -> None:
+            self.store.set(kernel=choice)
             self.start(replace(data, name=name), settings, epochs, changes)
 
         self._replace(make, data, settings, retry)

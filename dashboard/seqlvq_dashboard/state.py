@@ -194,7 +194,7 @@ class Store:
         """Select a sequence, and show a tab that explains it."""
         state = self.state
         tab = state.tab if state.tab == "Update" and selection.part == "train" else "Alignment"
-        if state.tab == "Kernels" and state.kernels_part == "states":
+        if state.tab == "Kernels" and (state.kernels_part == "states" or state.enlarged == "tabs"):
             tab = state.tab
         table_of = 0 if selection.partner is None else 2
         self.set(selection=selection, table_of=table_of)

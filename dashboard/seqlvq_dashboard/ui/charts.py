@@ -49,6 +49,7 @@ class Chart:
             **options,
         )
         plot.grid.visible = False
+        plot.axis.major_label_policy = models.NoOverlap(min_distance=1)
         plot.js_on_event(events.DoubleTap, models.CustomJS(code="cb_obj.origin.reset.emit()"))
         self.pane = pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0)
         self.borders, self._square = tuple(borders), square
@@ -63,7 +64,6 @@ class Chart:
         chart = cls(name, borders, square=square, x_axis_location="above", **ranges)
         for axis in chart.figure.axis:
             axis.update(major_tick_out=0, major_label_standoff=3)
-            axis.major_label_policy = models.NoOverlap(min_distance=1)
         return chart
 
     def layer(
@@ -125,9 +125,10 @@ class Chart:
             axis.ticker = models.FixedTicker(ticks=ticks)
             axis.formatter = models.CustomJSTickFormatter(args=arguments, code=code)
 
-    def name_cells(self, places: Sequence[float], names: Sequence[Any]) -> None:
-        """Label both axes of a `grid` alike, and make room for long names."""
-        longest = max(map(len, _shortened(names)))
+    def name_cells(self, places: Sequence[float], names: Sequence[Any], most: int = 0) -> None:
+        """Label both axes of a `grid` alike, and make room for names of up to `most` letters."""
+        names = _shortened(names, most)
+        longest = max(map(len, names))
         upright = longest > 2 and longest * len(names) > 36
         lying = longest > 2 and not upright  # few long names run along the left edge too
         room = 1.5 if lying else 0.8 + 0.55 * longest
@@ -184,8 +185,8 @@ def style(plot: models.Plot, theme: Theme) -> None:
             part.grid_line_color = theme["line"]
 
 
-def _shortened(names: Sequence[Any]) -> list[str]:
-    most = max(10, 36 // max(len(names), 1))
+def _shortened(names: Sequence[Any], most: int = 0) -> list[str]:
+    most = most or max(10, 36 // max(len(names), 1))
     return [text if len(text) <= most else text[: most - 1] + "…" for text in map(str, names)]
 
 

@@ -136,11 +136,11 @@ class KernelsTab(Tab):
 def _about(bench: Bench) -> str:
     text, fitted, test = bench.sample.caption(), len(bench.pool.rows), bench.test_sample
     if fitted > len(bench.sample.rows):
-        text += f"; models fitted on {fitted:,}"
+        text += f"; fitted on {fitted:,}"
     if not (test and bench.test):
         return f"{text}. There is no test data."
     sampled = f" of {len(bench.test):,}" * (len(test) < len(bench.test))
-    return f"{text}; tested on {len(test):,}{sampled} others."
+    return f"{text}; tested on {len(test):,}{sampled}."
 
 
 def _spectrum(spectrum: Spectrum) -> Node:

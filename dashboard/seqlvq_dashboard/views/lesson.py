@@ -4,7 +4,7 @@ from functools import partial
 
 from ..lessons import LESSONS, show_step
 from ..state import State
-from ..ui.controls import button, select
+from ..ui.controls import button, disabled, select
 from ..ui.html import Node, el
 from .base import View
 
@@ -27,38 +27,24 @@ def lesson_bar(view: View, state: State) -> Node:
     if not state.lesson:
         return None
     name, index = state.lesson
-    lesson, go = LESSONS[name], partial(show_step, view.player, name)
-    close = partial(view.store.set, lesson=None)
+    lesson, close = LESSONS[name], partial(view.store.set, lesson=None)
+
+    def move(by: int) -> None:
+        if now := view.store.state.lesson:  # a quick second click comes before the next frame
+            last = len(LESSONS[now[0]].steps) - 1
+            show_step(view.player, now[0], min(max(now[1] + by, 0), last))
+
+    back = button("Back", "Go to the step before.", lambda: move(-1), icon="left", look="icon")
+    again = button("Repeat step", "Set it up again.", lambda: move(0), icon="reset", look="icon")
     if index + 1 < len(lesson.steps):
-        onward = button("Next", "Go to the next step.", partial(go, index + 1), look="primary")
+        onward = button("Next", "Go to the next step.", lambda: move(1), look="primary")
     else:
         onward = button("Finish", "End the lesson, and keep the run.", close, look="primary")
+    leave = button("Close lesson", "Leave it, and keep the run.", close, icon="close", look="icon")
     place = el("span.small.muted", f"Step {index + 1} of {len(lesson.steps)}")
     return el(
         "div.notice.row.lesson",
         el("div.column.which", el("b", lesson.title), place),
         el("span.grow", lesson.steps[index].text, role="status"),
-        el(
-            "div.row.steps",
-            button(
-                "Back", "Go to the step before.", partial(go, index - 1), icon="left", look="icon"
-            )
-            if index
-            else None,
-            button(
-                "Repeat step",
-                "Set this step up again.",
-                partial(go, index),
-                icon="reset",
-                look="icon",
-            ),
-            onward,
-            button(
-                "Close lesson",
-                "Leave the lesson, and keep the run.",
-                close,
-                icon="close",
-                look="icon",
-            ),
-        ),
+        el("div.row.steps", disabled(back, index == 0), again, onward, leave),
     )

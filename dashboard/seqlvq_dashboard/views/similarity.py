@@ -113,7 +113,7 @@ class SimilarityMatrix(Card):
         self.heatmap.show(table.values, table.palette, *table.limits)
         bands, depth = ClassBands.of(sample, state.train.classes), size * 0.03
         bands.show(self.bands, depth, both=True)
-        chart.name_cells(bands.centres, bands.names)
+        chart.name_cells(bands.centres, bands.names, 8 * (state.theme.large and not state.enlarged))
         chart.frame((-depth, size), (size, -depth))
         selection = state.selection
         chosen = selection.part == "train" and selection.partner is not None
