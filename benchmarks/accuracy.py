@@ -15,7 +15,7 @@ import seqlvq
 from common import duration, row, table
 from seqlvq import Settings, evaluate
 
-BETA = 5.0
+BETA = 2.5
 
 
 def percent(evaluation, measure="accuracy"):

@@ -5,6 +5,8 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
+import psutil
+
 import seqlvq
 from common import duration, row, table
 
@@ -22,12 +24,23 @@ def measure(rows):
     return f"{rows:,}", len(model.model_.landmarks), *times, f"{peak:.2f} GB", f"{score:.1%}"
 
 
+def long_run():
+    run, process, sizes = seqlvq.Run(*seqlvq.load("gap").split()), psutil.Process(), []
+    for _ in range(5):
+        for _ in range(1000):
+            run.step()
+        sizes.append(f"{process.memory_info().rss / 1e6:.0f} MB")
+    return sizes
+
+
 def main():
     columns = "rows", "landmarks", "10 epochs", "predicting as many", "peak memory", "accuracy"
     table("Simulated chromosomes, 22 classes", *columns)
     for rows in (10_000, 100_000):
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             row(*process.submit(measure, rows).result())
+    table("Memory of one run on the simulated gap data, by epoch", *range(1000, 5001, 1000))
+    row(*long_run())
 
 
 if __name__ == "__main__":

@@ -12,17 +12,17 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from .vector import WIDE_BYTES, at_most, decay, load_wide, minimum, store
+from .vector import WIDE_BYTES, at_most, decay, load_wide, maximum, minimum, store
 
 
 @njit(inline="always")
-def _boltzmann(a: Any, b: Any, c: Any, beta: float) -> tuple[Any, Any, Any, Any]:
-    """softmin(a, b, c), and the weight that each of them has in it."""
-    least = minimum(minimum(a, b), c)
-    a, b, c = a - least, b - least, c - least
-    wa, wb, wc = decay(a, beta), decay(b, beta), decay(c, beta)
-    share = 1.0 / (wa + wb + wc)
-    return least + (a * wa + b * wb + c * wc) * share, wa * share, wb * share, wc * share
+def _softmin(a: Any, b: Any, c: Any, beta: float) -> Any:
+    """Measured from the least of the three, whose weight is then 1 and needs no exponential."""
+    low, high = minimum(a, b), maximum(a, b)
+    least = minimum(low, c)
+    x, y = high - least, maximum(low, c) - least
+    wx, wy = decay(x, beta), decay(y, beta)
+    return least + (x * wx + y * wy) / (1.0 + wx + wy)
 
 
 @njit(inline="always")
@@ -32,11 +32,13 @@ def _slopes(a: Any, b: Any, c: Any, value: Any, beta: float, tilt: float) -> tup
         wa, wb, wc = at_most(a, value), at_most(b, value), at_most(c, value)
         share = 1.0 / (wa + wb + wc)
         return wa * share, wb * share, wc * share
-    _, wa, wb, wc = _boltzmann(a, b, c, beta)
+    least = minimum(minimum(a, b), c)
+    wa, wb, wc = decay(a - least, beta), decay(b - least, beta), decay(c - least, beta)
+    share = 1.0 / (wa + wb + wc)
     return (
-        wa * (1.0 - (a - value) * tilt),
-        wb * (1.0 - (b - value) * tilt),
-        wc * (1.0 - (c - value) * tilt),
+        wa * share * (1.0 - (a - value) * tilt),
+        wb * share * (1.0 - (b - value) * tilt),
+        wc * share * (1.0 - (c - value) * tilt),
     )
 
 
@@ -92,7 +94,7 @@ def _next_row(
     for at in range(lanes, len(row), lanes):
         diagonal, up = up, load_wide(above, at)
         a, b, c = diagonal + load_wide(replaces, at), up + delete, left + load_wide(inserts, at)
-        left = minimum(minimum(a, b), c) if beta == np.inf else _boltzmann(a, b, c, beta)[0]
+        left = minimum(minimum(a, b), c) if beta == np.inf else _softmin(a, b, c, beta)
         store(row, at, left)
 
 

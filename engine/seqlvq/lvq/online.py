@@ -6,7 +6,7 @@ from numba import njit
 from .glvq import sample_cost, winners
 from .prototypes import Space
 
-_STEP = 0.03  # at rate 1; the paper gives none
+_STEP = 0.003  # at rate 1; the paper gives none
 
 
 def online_update(

@@ -44,7 +44,7 @@ def test_an_online_step_is_the_papers():
     alphas = start_prototypes(space, None)
     right, wrong = space.distances(alphas)[0][0]
     pulls = np.array([2 * wrong, -2 * right]) / (right + wrong) ** 2
-    expected = (alphas - 0.03 / 6 * pulls * (table[0][:, None] - table @ alphas)) * (alphas > 0)
+    expected = (alphas - 0.003 / 6 * pulls * (table[0][:, None] - table @ alphas)) * (alphas > 0)
     found = online_update(space, alphas, np.array([0]), 1.0)
     np.testing.assert_allclose(found, expected / expected.sum(axis=0), atol=1e-6)
 
