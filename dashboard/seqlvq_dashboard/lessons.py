@@ -47,13 +47,13 @@ LESSONS = {
             Step(
                 "The classes differ in their two middle letters; swapping A with B, or C with D, "
                 "is noise. With the paper's settings and fixed costs, the noise wins: watch the "
-                "test accuracy stay near chance.",
+                "test accuracy stay at around 60%, not far above chance.",
                 PAPER_FIXED,
                 EPOCHS,
             ),
             Step(
                 "Now the paper's Hebbian rule changes the scoring matrix in every third epoch. "
-                "With many seeds the test accuracy reaches 100%; with some it stays near chance. "
+                "With many seeds the test accuracy reaches 100%; with some it stays as low. "
                 "Try other seeds, and press Play.",
                 PAPER,
                 EPOCHS,
@@ -78,14 +78,14 @@ LESSONS = {
         (
             Step(
                 "These are random strings of 10 letters and of 12, so only gaps tell the classes "
-                "apart. With the paper's settings and fixed costs, the test accuracy stays near "
-                "chance.",
+                "apart. With the paper's settings and fixed costs, the test accuracy stays at "
+                "around 60%, not far above chance.",
                 PAPER_FIXED,
                 EPOCHS,
             ),
             Step(
-                "The Hebbian rule, with the paper's settings, helps a little on average. Here it "
-                "ends well short of separating the classes in ten epochs.",
+                "The Hebbian rule, with the paper's settings, helps a little on average. With most "
+                "seeds it ends well short of separating the classes in ten epochs.",
                 PAPER,
                 EPOCHS,
             ),

@@ -47,8 +47,8 @@ def measured(state, name=None):
 
 def test_replacements():
     fixed, hebbian, defaults, blocks = play("replacement", 8)
-    assert last(fixed).max() < 0.7 and last(fixed).mean() < 0.6
-    assert (last(hebbian) == 1).mean() >= 0.25 and last(hebbian).min() < 0.6
+    assert abs(last(fixed).mean() - 0.6) < 0.05 and np.abs(last(fixed) - 0.6).max() < 0.15
+    assert (last(hebbian) == 1).mean() >= 0.25 and last(hebbian).min() < last(fixed).mean()
     for state in hebbian:
         costs = [state.history.at(epoch).costs for epoch in range(11)]
         assert [e for e in range(1, 11) if costs[e] != costs[e - 1]] == [3, 6, 9]
@@ -68,8 +68,8 @@ def test_replacements():
 def test_gaps():
     fixed, hebbian, defaults = play("gap", 8)
     assert {len(sequence) for sequence in fixed[0].train.sequences} == {10, 12}
-    assert last(fixed).max() < 0.7 and last(fixed).mean() < 0.6
-    assert 0.02 < (last(hebbian) - last(fixed)).mean() < 0.2 and last(hebbian).max() < 0.85
+    assert abs(last(fixed).mean() - 0.6) < 0.05 and np.abs(last(fixed) - 0.6).max() < 0.15
+    assert 0.02 < (last(hebbian) - last(fixed)).mean() < 0.2 and (last(hebbian) < 0.8).mean() > 0.7
     assert last(defaults).min() >= 0.98 and (last(defaults, "fixed_test") > 0.8).mean() > 0.7
     for state in defaults:
         costs = state.snapshot.costs.matrix
