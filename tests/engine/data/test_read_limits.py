@@ -35,6 +35,44 @@ def test_input_past_a_limit_is_refused_early(make, message):
         read(Upload("big", make()))
 
 
+MANY = "".join(map(chr, range(0x4E00, 0x4E00 + limits.SYMBOLS)))
+LATE = [
+    ([("A" * (limits.LENGTH + 1), "x")], "line {line}: .* 20,001 symbols"),
+    ([("A" * 10**6, "x")], "line {line}: .* longer than the limit"),
+    ([(MANY, "x")], "some of the rows.* different symbols"),
+    ([("AC", n) for n in range(limits.CLASSES)], "some of the rows.* classes are more"),
+]
+
+
+@pytest.mark.parametrize(("late", "message"), LATE)
+def test_a_limit_broken_far_down_is_refused_before_the_rows_above_are_parsed(late, message):
+    def text(row, faulty):
+        usual = row.format("ACGT", "x") + row.format("AGT", "y")
+        return usual * 3000 + faulty + "".join(row.format(*cells) for cells in late)
+
+    with pytest.raises(InputError, match=message.format(line=6003)):
+        read(Upload("big", HEADER + text("{},{}\r\n", '"A"C,x\r\n')))
+    with pytest.raises(InputError, match=message.format(line=12_003)):
+        read(Upload("big", text(">s|{1}\n{0}\n", ">s|x\nA>C\n")), label=2)
+
+
+@pytest.mark.parametrize(
+    ("header", "mark", "sequence"), [("label,seq\n", " ", "seq"), ("label,t1,t2\n", ",", "t1..t2")]
+)
+def test_too_many_tokens_far_down_are_refused_likewise(header, mark, sequence):
+    late = "".join(f"x,a{mark}t{n}\n" for n in range(limits.SYMBOLS))
+    text = header + f"x,a{mark}bb\ny,bb{mark}a\n" * 3000 + late
+    with pytest.raises(InputError, match="some of the rows.* different symbols"):
+        read(Upload("big", text), sequence)
+
+
+def test_rows_that_only_look_past_a_limit_are_read():
+    usual = "sequence,label,note\n" + "ACGT,x,\nAGT,y,\n" * 3000
+    inner = "".join(f"AC,{n},\n" for n in range(600))
+    assert len(read(Upload("big", f'{usual}AC,x,"see\n{inner}"\n')).classes) == 2
+    assert len(read(Upload("big", f"{usual}AC,x,{MANY * 11}\n"))) == 6001
+
+
 def test_input_at_the_limits_is_read():
     text = (
         HEADER + "A" * limits.LENGTH + ",0\n" + "".join(f"C,{n}\n" for n in range(limits.CLASSES))
