@@ -71,7 +71,7 @@ def test_a_file_is_corrected_trained_on_exported_and_resumed(open_page):
     page.field("Fold case").click()
     page.sees(data.sequences[0], exact=True)
     page.sees("60 rows")
-    page.sees(f"{MARKUP} 30")
+    page.sees(f"{MARKUP} (30)")
     page.press("Train on these")
     for epoch in (1, 2):
         page.press("Step")
@@ -153,7 +153,7 @@ def test_pictures_a_link_a_starting_matrix_and_large_or_dropped_files(open_page)
 
     files = [["cats.fasta", ">a\nACCA\n>b\nCCA\n"], ["dogs.fasta", ">c\nGGT\n>d\nGT\n>e\nGTT\n"]]
     page.page.evaluate(_DROP, files)
-    page.sees("cats 2")
-    page.sees("dogs 3")
+    page.sees("cats (2)")
+    page.sees("dogs (3)")
     close(page)
     expect(page.field("Data")).to_have_value("replacement")

@@ -162,7 +162,8 @@ def test_tables_are_those_of_the_engine_and_say_that_they_are_simulated(tab):
     tab.do(tab.player.show, 2)
     run = reference(epochs=2)
     train, test = run.trainer.train, run.trainer.test
-    texts = {d.title: d.make(tab.state) for d in (*downloads.MATRICES, *downloads.TABLES)}
+    offers = *downloads.MATRICES, *downloads.TABLES, downloads.KERNEL
+    texts = {offer.title: offer.make(tab.state) for offer in offers}
     assert all("simulated" in text for text in texts.values())
     for title in "Costs as CSV", "NCBI scores":
         found = seqlvq.read_costs(Upload("m", texts[title]))
@@ -177,6 +178,18 @@ def test_tables_are_those_of_the_engine_and_say_that_they_are_simulated(tab):
     np.testing.assert_allclose(own + own[:, None] - 2 * kernel, expected, atol=1e-3)
     predicted = run.snapshot.model.predict(train.sequences + test.sequences)
     assert [row["predicted"] for row in rows(texts["Predictions"])] == list(map(str, predicted))
+
+
+def test_the_kernel_that_is_shown_and_each_class_s_costs_can_be_exported(tab):
+    tab.do(tab.player.change, per_class_costs=True)
+    tab.steps(2)
+    state = replace(tab.state, kernel=tab.state.kernel.named("count"), cost_class=2)
+    found = np.loadtxt(io.StringIO(downloads.KERNEL.make(state)), delimiter=",", skiprows=1)
+    sequences = state.train.sequences
+    expected = seqlvq.kernels.CountKernel().fit(sequences).transform(sequences)
+    np.testing.assert_allclose(found[:, 1:], expected, atol=1e-5)
+    costs = seqlvq.read_costs(Upload("m", downloads.MATRICES[0].make(state)))
+    assert costs == state.snapshot.class_costs(2) != state.snapshot.costs
 
 
 def test_new_files_are_classified_as_the_command_line_does_it(tab):
@@ -196,6 +209,12 @@ def test_new_files_are_classified_as_the_command_line_does_it(tab):
     problem = tab.read("classify", Upload("p", "sequence\nWWWYY\nYYWW")).problem
     assert "not in training" in str(problem)
     assert "--" not in str(problem)
+
+
+def test_files_are_classified_by_the_run_that_was_still_loading(tab):
+    tab.read("train", Upload("a.csv", MOTIFS.read_bytes()))
+    tab.do(lambda: (tab.intake.accept(), tab.intake.open("classify")))
+    assert list(tab.state.files.result.counts) == ["GC box", "TATA box"]
 
 
 @pytest.mark.parametrize(

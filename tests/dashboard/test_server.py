@@ -22,16 +22,18 @@ import itertools, sys, threading, types
 import panel as pn
 import seqlvq_dashboard
 from seqlvq_dashboard.cli import main
+from seqlvq_dashboard.ui.courier import Courier
 
 sessions, warmings = itertools.count(1), []
 
 def create_app():
     number = next(sessions)
-    text, upload = pn.pane.Str(f"Session {number}, warmed by {warmings}"), pn.widgets.FileInput()
-    upload.param.watch(lambda got: setattr(text, "object", f"Got {len(got.new)} bytes"), "value")
+    text = pn.pane.Str(f"Session {number}, warmed by {warmings}")
+    take = lambda uploads: setattr(text, "object", f"Got {len(uploads[0].content)} bytes")
+    courier = Courier(types.SimpleNamespace(receiving=id, take=take), id)
     pn.state.on_session_destroyed(lambda _: print("closed", number, flush=True))
     threading.Thread(target=threading.Event().wait, daemon=False).start()  # an endless epoch
-    return pn.Column(text, upload)
+    return pn.Column(text, courier, pn.pane.HTML('<button data-courier=pick>Pick</button>'))
 
 def warm_up():
     warmings.append(threading.current_thread().name)
@@ -84,7 +86,9 @@ def test_a_visit_from_start_to_ctrl_c(page, tmp_path):
         shows(page, "Session 2, warmed by ['warm-up']")
 
         (tmp_path / "large").write_bytes(b"A" * limits.UPLOAD_BYTES)
-        page.locator("input[type=file]").set_input_files(tmp_path / "large")
+        with page.expect_file_chooser() as chooser:
+            page.get_by_text("Pick").click()
+        chooser.value.set_files(tmp_path / "large")
         shows(page, f"Got {limits.UPLOAD_BYTES} bytes")
         assert process.stdout.readline() == "closed 1\n"
 

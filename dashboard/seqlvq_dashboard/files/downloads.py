@@ -6,13 +6,14 @@ import copy
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import seqlvq
 from seqlvq import InputError, limits
 
 from .. import results
 from ..commands import new_data
+from ..kernel_choice import ALIGNMENT
 from .script import script
 
 if TYPE_CHECKING:
@@ -40,9 +41,11 @@ def slug(text: object) -> str:
     return re.sub(r"\W+", "-", str(text)).strip("-")[:40]
 
 
-def costs_class(state: State) -> str:
-    """For a file's name: whose matrix is shown, if each class has one."""
-    if not state.run.start_settings.per_class_costs:
+def variant(state: State, download: Download) -> str:
+    """For a file's name: which kernel it holds, or which class's matrix."""
+    if download is KERNEL:
+        return f"-{state.kernel.name}"
+    if download not in MATRICES or not state.run.start_settings.per_class_costs:
         return ""
     return "-mean" if state.cost_class is None else f"-class-{slug(state.cost_class)}"
 
@@ -61,11 +64,25 @@ def _costs(write: Callable[[seqlvq.Costs, bool], str]) -> Callable[[State], str]
     return lambda state: write(state.snapshot.class_costs(state.cost_class), state.train.simulated)
 
 
-def _square(state: State, centred: bool) -> str:
-    advice = "Export the model, and use seqlvq.pairwise_distances."
-    limits.check(len(state.train), SQUARE_ROWS, "rows of distances", advice)
-    distances = state.snapshot.distances(state.train)
-    return results.square(seqlvq.double_centre(distances) if centred else distances, state.train)
+def _square(matrix: Callable[[State], Any]) -> Callable[[State], str]:
+    def make(state: State) -> str:
+        advice = "Use the command line or Python."
+        limits.check(len(state.train), SQUARE_ROWS, "rows of a square table", advice)
+        return results.square(matrix(state), state.train)
+
+    return make
+
+
+def _distances(state: State) -> Any:
+    return state.snapshot.distances(state.train)
+
+
+def _kernel(state: State) -> Any:
+    """The one that the kernel matrix shows, but among all training rows."""
+    choice = state.kernel
+    if choice.name != ALIGNMENT:
+        return state.history.bench.kernel(choice.only(choice.name)).matrix(state.train.sequences)
+    return seqlvq.double_centre(_distances(state))
 
 
 MODEL = Download(
@@ -115,12 +132,12 @@ TABLES = (
         "Distances",
         "-distances.csv",
         "The run's distances among all training sequences.",
-        lambda state: _square(state, centred=False),
+        _square(_distances),
     ),
-    Download(
-        "Kernel",
-        "-kernel.csv",
-        "The run's distances, double-centred.",
-        lambda state: _square(state, centred=True),
-    ),
+)
+KERNEL = Download(
+    "Kernel",
+    "-kernel.csv",
+    "The kernel chosen above the kernel matrix; for alignment, the double-centred distances.",
+    _square(_kernel),
 )

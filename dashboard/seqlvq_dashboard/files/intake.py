@@ -108,13 +108,13 @@ class Intake:
 
     def _read(self) -> None:
         self.update(result=None, problem=None, exported=Files.exported)
-        state = self._store.state
+        files, settled = self.files, self._session.between_epochs(lambda: self._store.state)
 
         def work(progress: Callable[[int, int], None], _: object) -> dict[str, Any]:
             try:
-                return {"result": reading.read(state, progress)}
+                return {"result": reading.read(files, settled, progress)}
             except InputError as problem:
                 return {"problem": problem.with_traceback(None)}
 
-        if state.files.uploads:
+        if files.uploads:
             self._session.background(READING, work, lambda outcome: self.update(**outcome))

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from seqlvq.data import Preview, Upload
 
     from ..state import State
+    from . import Files
 
 BLOCK = 1024  # rows classified between two reports of progress
 _CONTROLS = {
@@ -39,19 +40,19 @@ class Sequences:
     predictions: dict[str, list[Any]] | None = None
 
 
-def read(state: State, progress: Callable[[int, int], None]) -> Any:
-    """`Sequences`, a `CostsPreview` or a `Run`, as `state.files.purpose` asks."""
-    files = state.files
+def read(files: Files, settled: Callable[[], State], progress: Callable[[int, int], None]) -> Any:
+    """`Sequences`, a `CostsPreview` or a `Run`, as `files.purpose` asks.
+
+    `settled` waits for a run or an epoch that is on its way, since that is the one meant.
+    """
     if files.purpose == "train":
         found = seqlvq.data.preview(files.uploads, **files.given)
         return Sequences(found, found.notes, found.class_counts, _lengths(found.data))
-    if files.purpose != "run" and not state.history:
-        raise InputError("There is no run yet. Wait for it to load.")
     if files.purpose == "classify":
-        return _classified(state, progress)
+        return _classified(files, settled(), progress)
     upload = _only(files.uploads)
     if files.purpose == "matrix":
-        return seqlvq.data.preview_costs(upload, state.train.alphabet, **files.given)
+        return seqlvq.data.preview_costs(upload, settled().train.alphabet, **files.given)
     content = upload.content
     return seqlvq.load_run(content.encode() if isinstance(content, str) else content)
 
@@ -67,9 +68,9 @@ def _lengths(data: seqlvq.Dataset) -> tuple[int, int, int]:
     return int(lengths.min()), round(np.median(lengths)), int(lengths.max())
 
 
-def _classified(state: State, progress: Callable[[int, int], None]) -> Sequences:
+def _classified(files: Files, state: State, progress: Callable[[int, int], None]) -> Sequences:
     """The same columns as `seqlvq predict` writes."""
-    files, model, origin = state.files, state.snapshot.model, state.history.data.origin
+    model, origin = state.snapshot.model, state.history.data.origin
     try:
         found = new_data.read_alike(
             files.uploads, files.given, origin.habits, model.landmarks, needs_labels=False

@@ -49,7 +49,7 @@ def export_menu(
             list(map(offer, downloads.MATRICES)),
             "A run on a kernel has no costs." if on_kernel else _whose(state),
         ),
-        *_group("Tables", list(map(offer, downloads.TABLES)), ""),
+        *_group("Tables", list(map(offer, (*downloads.TABLES, downloads.KERNEL))), ""),
         *_group(
             "Pictures",
             [*pictures, picture("tabs", f"{state.tab} tab")],

@@ -61,7 +61,7 @@ class FileDialog(View):
 
     def _save(self, download: downloads.Download) -> None:
         state = self.store.state
-        whose = downloads.costs_class(state) if download in downloads.MATRICES else ""
+        whose = downloads.variant(state, download)
         make: Callable[[], str | bytes] = partial(download.make, state)
         if download is downloads.MODEL:
             make = self.session.between_epochs(make)

@@ -108,7 +108,7 @@ def _line(title: str, nodes: list[Node]) -> Node:
 
 def _tags(counts: dict[Any, int]) -> list[Node]:
     tags = [
-        el("span", class_tag(str(label)[:200], place), el("span.muted", f" {count:,}"))
+        el("span", class_tag(str(label)[:200], place), el("span.muted", f" ({count:,})"))
         for place, (label, count) in enumerate(list(counts.items())[:CLASSES])
     ]
     return tags + _more(list(counts), CLASSES)

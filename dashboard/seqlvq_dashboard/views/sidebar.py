@@ -145,7 +145,7 @@ class Sidebar(View):
             lambda: self.player.change(start_costs=None),
         )
         given = state.settings.start_costs is not None
-        return el("div.field", el("span", "Your starting matrix"), remove, hidden=not given)
+        return el("div.field", el("span", "Own matrix"), remove, hidden=not given)
 
     def _pace(self, state: State) -> list[Node]:
         speeds = {speed: f"{speed} / s" if SPEEDS[speed] else speed for speed in SPEEDS}
