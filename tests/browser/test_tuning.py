@@ -27,10 +27,14 @@ def test_pins_sweeps_and_cross_validation(open_page):
     pinned, slow = run_to(2, Settings()), run_to(1, Settings(cost_rate=0.05))
     app.sees(f"cost_rate {Settings().cost_rate}")
     app.holds("pins.lines", "ys", np.r_[pinned.curves["test"], slow.curves["test"]])
+    top = app.place("pins", 0, 1)[1]
+    app.press("Paper's settings")  # a far lower curve, for which the axis must make room
+    lowest = Run(TRAIN, TEST, Settings.paper()).snapshot.test.accuracy
+    app.holds("pins.lines", "ys", np.r_[pinned.curves["test"], lowest])
+    app.eventually(lambda: top < app.place("pins", 0, lowest)[1] < 700)
+    app.press("Defaults")
     app.press("Compare costs with pin 1")
-    app.holds(
-        "difference.cells", "value", slow.snapshot.costs.matrix - pinned.snapshot.costs.matrix
-    )
+    app.holds("difference.cells", "value", slow.start.costs.matrix - pinned.snapshot.costs.matrix)
     app.press("Go back to pin 1")
     app.at_epoch(2)
     app.press("Step")

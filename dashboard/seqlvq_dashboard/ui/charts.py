@@ -113,8 +113,8 @@ class Chart:
         """Set both ranges. The user's zoom stays for as long as they are the same."""
         if self._is_new("frame", (x, y)):
             for span, (start, end) in ((self.figure.x_range, x), (self.figure.y_range, y)):
-                bounds = min(start, end), max(start, end)
-                span.update(start=start, end=end, reset_start=start, reset_end=end, bounds=bounds)
+                span.bounds = min(start, end), max(start, end)  # first, or the old ones would clamp
+                span.update(start=start, end=end, reset_start=start, reset_end=end)
 
     def name_ticks(self, axis: models.Axis, places: Sequence[float], names: Sequence[Any]) -> None:
         """Label an axis with users' names, which a formatter keeps from being read as TeX."""

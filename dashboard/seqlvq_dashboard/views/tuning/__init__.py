@@ -31,6 +31,8 @@ class TuningTab(Tab):
         }
 
     def render(self, state: State, _: None) -> list[Node]:
+        if state.history.driver:
+            return [el("p.hint", "Tuning compares runs that learn costs; this one is on a kernel.")]
         part = self.parts[state.tuning.mode]
         modes = switch(MODES, state.tuning.mode, lambda mode: part.set(mode=mode))
         head = el("div.row.compact.wrap", modes, *part.controls(state))

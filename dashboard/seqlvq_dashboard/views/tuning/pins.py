@@ -73,7 +73,6 @@ class Pins(Part):
         part, scores = ("test", last.test) if last.test else ("train", last.train)
         facts = [pin.data.title] * (pin.data != state.history.data)
         facts += [f"{name} {written(getattr(last.settings, name))}" for name in names]
-        facts += ["on a kernel"] * (last.model.metric.kernel is not None)
         facts += map(str, pin.run.changes)
         text = ", ".join(facts) or "same settings"
 
