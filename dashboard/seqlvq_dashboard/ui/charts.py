@@ -7,12 +7,24 @@ from typing import Any
 import numpy as np
 import panel as pn
 from bokeh import events, models
+from bokeh.core.properties import validate
+from bokeh.core.serialization import Serializer
 from bokeh.plotting import figure
 
 from .html import Node, el
 from .theme import Theme, packed
 
 FONT = "system-ui, sans-serif"
+
+
+def _encode(array: np.ndarray, serializer: Serializer) -> Any:
+    """Small arrays go inline. As two websocket messages each, they took as long as painting."""
+    return (Serializer(deferred=False) if array.nbytes < 8192 else serializer)._encode_ndarray(
+        array
+    )
+
+
+Serializer.register(np.ndarray, _encode)
 
 
 class Layer:
@@ -25,7 +37,8 @@ class Layer:
         """Send the columns that differ from those that the browser has."""
         old = self.source.data
         if new := {k: v for k, v in columns.items() if k not in old or not _equal(old[k], v)}:
-            self.source.data.update(new)
+            with validate(False):  # Bokeh would check every element
+                self.source.data.update(new)
 
 
 class Chart:
@@ -46,9 +59,13 @@ class Chart:
             toolbar_location=None,
             sizing_mode="stretch_both",
             outline_line_color=None,
+            lod_threshold=None,  # see browser.js
             **options,
         )
         plot.grid.visible = False
+        for span in (plot.x_range, plot.y_range):
+            if isinstance(span, models.DataRange1d):  # the server need not hear how it follows
+                span.syncable = False
         plot.axis.major_label_policy = models.NoOverlap(min_distance=1)
         plot.js_on_event(events.DoubleTap, models.CustomJS(code="cb_obj.origin.reset.emit()"))
         self.pane = pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0)

@@ -75,7 +75,7 @@ class Tab(View):
 
     title: str
     help: str
-    rest = 0.22  # nobody reads faster
+    rest = 0.45  # nobody reads faster
 
     def is_visible(self, state: State) -> bool:
         chosen = state.tab == self.title and state.enlarged in (None, "tabs")

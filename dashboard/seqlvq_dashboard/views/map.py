@@ -40,7 +40,7 @@ class Layout:
 class Map(Card):
     title = "Map"
     needs = ("snapshot", "selection", "theme", "enlarged")
-    rest = 0.09
+    rest = 0.14
     _layout: Layout | None = None
 
     @cached_property

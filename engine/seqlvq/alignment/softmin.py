@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from .vector import WIDE_BYTES, at_most, decay, load_wide, maximum, minimum, store
+from .vector import WIDE_BYTES, at_most, decay, is_zero, load_wide, maximum, minimum, store
 
 
 @njit(inline="always")
@@ -168,11 +168,15 @@ def add_gradient(
             replaces, replaced = profile[slots[query[i]]], usage[slots[query[i]]]
             from_right = from_corner = deleted = zero
             for at in range(width - lanes, 0, -lanes):
+                flow = load_wide(adjoint, at) + from_right
+                if is_zero(flow):  # most cells are on no lane's path
+                    store(adjoint, at, from_corner)
+                    from_right = from_corner = zero
+                    continue
                 a = load_wide(above, at - lanes) + load_wide(replaces, at)
                 b = load_wide(above, at) + replaces[0]
                 c = load_wide(row, at - lanes) + load_wide(inserts, at)
                 wa, wb, wc = _slopes(a, b, c, load_wide(row, at), beta, tilt)
-                flow = load_wide(adjoint, at) + from_right
                 if len(cloud):
                     store(adjoint, at, flow)
                     cloud[i + 1, at // lanes] = adjoint[at]
@@ -196,6 +200,7 @@ def add_gradient(
     for symbol in range(len(matrix)):
         if slots[symbol] >= 0:
             used, total = usage[slots[symbol]], gradient[symbol]
-            for at in range(width):
-                if used[at] != 0:
-                    total[targets[at]] += used[at]
+            for first in range(0, width, lanes):
+                if not is_zero(load_wide(used, first)):
+                    for at in range(first, first + lanes):
+                        total[targets[np.uintp(at)]] += used[np.uintp(at)]

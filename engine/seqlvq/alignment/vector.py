@@ -70,6 +70,18 @@ def store(typer: Any, array: Any, start: Any, vector: Any) -> Any:
     return types.none(array, types.intp, vector), generate
 
 
+@intrinsic
+def is_zero(typer: Any, vector: Any) -> Any:
+    """Whether every lane of a float vector is 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        lanes = builder.fcmp_unordered("!=", args[0], args[0].type(0))
+        bits = builder.bitcast(lanes, ir.IntType(vector.lanes))
+        return builder.icmp_unsigned("==", bits, bits.type(0))
+
+    return types.boolean(vector), generate
+
+
 def _lanewise(emit: Callable[..., Any]) -> Any:
     """A two-argument intrinsic from `emit(builder, dtype, a, b)`. A number fills every lane."""
 
