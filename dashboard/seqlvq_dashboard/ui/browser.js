@@ -13,6 +13,14 @@ Object.defineProperty(Bokeh.require("models/plots/plot_canvas").PlotView.prototy
   get: () => 13, // only for type in em, which no plot uses
 })
 
+// Bokeh keeps four more copies of each glyph up to date, for selected, unselected, muted and
+// thinned data. No plot here ever shows one.
+Bokeh.require("models/glyphs/glyph").GlyphView.prototype.set_base = function () {
+  for (const step of ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"]) {
+    this[step] = () => {}
+  }
+}
+
 export function render({model}) {
   const page = document.documentElement
 
