@@ -62,6 +62,7 @@ def chromosomes():
         "fixed costs": Settings(rule="fixed"),
         "defaults": Settings(),
         "500 landmarks": Settings(landmarks=500),
+        "2 prototypes a class": Settings(prototypes_per_class=2),
     }
     scores = {name: evaluate(splits, one).accuracy[:, -1] for name, one in learners.items()}
     scores["RBF SVM on unit edit distance"] = [edit_svm(*split) for split in splits]

@@ -64,7 +64,7 @@ def main():
         for threads in (1, 2):
             ours = partial(seqlvq.pairwise_distances, xs, ys, costs, n_jobs=threads)
             runs = {peer: partial(run, xs, ys, costs, threads) for peer, run in rivals.items()}
-            seconds, results = race({"seqlvq": ours, **runs}, rounds=7, budget=2)
+            seconds, results = race({"seqlvq": ours, **runs}, rounds=7, budget=1.5)
             right = [peer for peer in runs if np.allclose(results[peer], results["seqlvq"])]
             best = min(right, key=seconds.get)
             times = seconds["seqlvq"], seconds[best]
