@@ -5,7 +5,7 @@ channels:
 dependencies:
   - python>=3.11
   - biopython>=1.85
-  - bokeh>=3.8
+  - bokeh>=3.9,<3.10
   - contourpy
   - joblib>=1.4
   - lazy-loader
@@ -14,7 +14,7 @@ dependencies:
   - numpy>=2
   - openpyxl
   - pandas>=2.2
-  - panel>=1.9.4
+  - panel>=1.9.4,<1.10
   - param>=2.2
   - platformdirs
   - pooch
