@@ -84,6 +84,12 @@ def cross_validation():
         row(name, majority, *ours, *others)
 
 
+def soft_promoters():
+    folds = seqlvq.read(Path(os.environ["SEQLVQ_DATA"]) / "sets" / "promoters.tsv").folds(5)
+    table("Promoters with soft alignment", "beta", "accuracy")
+    row(BETA, percent(evaluate(folds, Settings(beta=BETA))))
+
+
 def decay():
     table("Mean test accuracy of 5 half splits", "classes", "epoch 10", "peak (epoch)", "epoch 200")
     for classes in ([4, 5, 6], [8, 9, 10]):
@@ -113,7 +119,9 @@ def rules():
             row(name, "per class" if per_class else "global", *cells)
 
 
-PARTS = {part.__name__: part for part in (chromosomes, cross_validation, decay, rules)}
+PARTS = {
+    part.__name__: part for part in (chromosomes, cross_validation, soft_promoters, decay, rules)
+}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:
