@@ -37,7 +37,7 @@ class Run:
     """A `Trainer`, beside a fixed-costs one from the same start and split unless not `baseline`.
 
     One thread may drive it while others read `snapshot`, `at`, `curves` and `changes`.
-    `notes` is saved with the run, for anything that JSON can hold. `options` go to the trainers.
+    `notes` is saved with the run, for anything that JSON can hold.
     """
 
     def __init__(
@@ -48,8 +48,10 @@ class Run:
         *,
         baseline: bool = True,
         kernel: Any = None,
-        **options: Any,
+        landmark_rows: np.ndarray | None = None,
+        n_jobs: int | None = None,
     ) -> None:
+        options: dict[str, Any] = {"landmark_rows": landmark_rows, "n_jobs": n_jobs}
         self.trainer = Trainer(train, test, settings, kernel=kernel, **options)
         self.start_settings = self.trainer.settings
         self.trainers = [self.trainer]

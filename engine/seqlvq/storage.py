@@ -81,9 +81,8 @@ def load_run(source: Source, n_jobs: int | None = None) -> Run:
         train, test = Dataset(**saved["train"]), saved["test"] and Dataset(**saved["test"])
         _require(rows.dtype == np.int64 and np.array_equal(rows, np.unique(rows.clip(0))))
         _require(len(train.take(rows).classes) == len(train.classes))
-        options: dict[str, Any] = {"landmark_rows": rows, "n_jobs": n_jobs}
-        baseline = len(saved["snapshots"]) > 1
-        run = Run(train, test, _settings(saved["settings"]), baseline=baseline, **options)
+        settings, baseline = _settings(saved["settings"]), len(saved["snapshots"]) > 1
+        run = Run(train, test, settings, baseline=baseline, landmark_rows=rows, n_jobs=n_jobs)
         tracks = [
             _track(entries, _under(f"run/{index}/", arrays), trainer.snapshot)
             for index, (entries, trainer) in enumerate(

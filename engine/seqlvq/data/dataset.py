@@ -51,8 +51,7 @@ class Dataset:
     ) -> None:
         self.sequences = as_sequences(sequences)
         limits.check(len(self), limits.ROWS, "sequences", "Use a sample of them.")
-        longest = max(map(len, self.sequences), default=0)
-        limits.check(longest, limits.LENGTH, "symbols in one sequence", "Cut it into windows.")
+        limits.check_lengths(self.sequences)
         self.labels: Any = None if labels is None else as_labels(labels)
         self.ids = None if ids is None else list(ids)
         for what, column in (("labels", self.labels), ("ids", self.ids)):
