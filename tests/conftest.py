@@ -1,8 +1,15 @@
+import hashlib
 import os
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+from seqlvq.data import download
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -29,3 +36,33 @@ def real_data():
         return Path(root) / name
 
     return folder
+
+
+@pytest.fixture
+def serve_chromosomes(tmp_path, monkeypatch):
+    """`serve_chromosomes({name: text})` puts made-up files in place of the real download."""
+    served, requests = tmp_path / "served", []
+    served.mkdir()
+
+    def serve(files):
+        pins = []
+        for name, text in files.items():
+            (served / name).write_bytes(text.encode())
+            pins.append(f"{name} {hashlib.sha256(text.encode()).hexdigest()}")
+        (tmp_path / "pins").write_text("\n".join(pins))
+        return SimpleNamespace(
+            served=served, requests=requests, folder=tmp_path / "data/copenhagen"
+        )
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_request(self, *_):
+            requests.append(self.path)
+
+    with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=served)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setattr(download, "URL", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setattr(download, "CHECKSUMS", tmp_path / "pins")
+        monkeypatch.setenv("SEQLVQ_DATA", str(tmp_path / "data"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield serve
+        server.shutdown()

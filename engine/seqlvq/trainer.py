@@ -53,7 +53,7 @@ class Trainer:
         landmark_rows: np.ndarray | None = None,
         n_jobs: int | None = None,
     ) -> None:
-        self.train, self.test, self.n_jobs = train, test if test and len(test) else None, n_jobs
+        self.train, self.test, self.n_jobs = train, test or None, n_jobs
         self._settings = settings = (settings or Settings()).replace()
         labels = train.label_codes()
         if len(train.classes) < 2:
@@ -86,7 +86,7 @@ class Trainer:
         metric = Metric((costs,) * matrices, settings.beta, kernel)
         with serial_blas():
             means = start.start_prototypes(self._tables(metric).space, rng)
-            self.snapshot = self._snapshot(0, metric, means, Descent.start(metric.matrices))
+            self.snapshot = self._snapshot(0, metric, means, means, Descent.start(metric.matrices))
 
     @property
     def settings(self) -> Settings:
@@ -108,7 +108,7 @@ class Trainer:
             elif rule == "hebbian" and epoch % settings.hebbian_every == 0:
                 metric = self._hebbian(last.model, rng)
             coefficients = self._move_prototypes(metric, coefficients, rng)
-            self.snapshot = self._snapshot(epoch, metric, coefficients, descent)
+            self.snapshot = self._snapshot(epoch, metric, coefficients, last.means, descent)
         return self.snapshot
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -144,7 +144,8 @@ class Trainer:
             replace(last.descent, costs=smooth),
         )
         with serial_blas():
-            self.snapshot = self._snapshot(last.epoch, metric, last.model.coefficients, descent)
+            coefficients = last.model.coefficients
+            self.snapshot = self._snapshot(last.epoch, metric, coefficients, last.means, descent)
         return self.snapshot
 
     def cost_gradient(
@@ -224,7 +225,12 @@ class Trainer:
         return model.metric.with_matrices(costs)
 
     def _snapshot(
-        self, epoch: int, metric: Metric, coefficients: np.ndarray, descent: Descent
+        self,
+        epoch: int,
+        metric: Metric,
+        coefficients: np.ndarray,
+        means: np.ndarray,
+        descent: Descent,
     ) -> Snapshot:
         tables, task = self._tables(metric), self.task
         distances, spreads = tables.space.distances(coefficients)
@@ -240,7 +246,6 @@ class Trainer:
             test = self._scorers[1](labels[model.distances_from(tables.test).argmin(axis=1)])
         cost = task.cost(distances)[0] / task.weights.sum()
         settings = tuple(self._settings.changed().items())
-        means = self.snapshot.means if hasattr(self, "snapshot") else coefficients
         alphabet = self.train.alphabet
         return Snapshot(epoch, model, cost, train, test, alphabet, means, descent, settings)
 

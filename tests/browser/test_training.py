@@ -1,11 +1,7 @@
 """Choosing data, training, going back in time, and links."""
 
 import gc
-import hashlib
-import threading
 import weakref
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
@@ -15,7 +11,7 @@ from playwright.sync_api import expect
 import seqlvq
 from dashboard_runs import THREE, drawn_costs, reference
 from seqlvq import Settings
-from seqlvq.data import DATASETS, download
+from seqlvq.data import DATASETS
 from seqlvq_dashboard.sample import sample_of
 
 
@@ -134,34 +130,18 @@ def test_settings_presets_and_bad_values(open_page):
 
 
 @pytest.fixture
-def mirror(tmp_path, monkeypatch):
-    """A loopback server of simulated chromosomes, pinned in place of the real files."""
-    requests, pins, served = [], [], tmp_path / "served"
-    served.mkdir()
+def mirror(serve_chromosomes):
+    files = {}
     for number in range(1, 23):
         rows = seqlvq.load("chromosomes-simulated", classes=[number]).sequences
         for part, half in (("a", rows[:100]), ("b", rows[100:])):
-            text = "".join(f"/ {k} 1 {number} {len(s)} 1 /\t{s}\n" for k, s in enumerate(half))
-            (served / f"dif{number}d{part}.txt").write_bytes(text.encode())
-            pins.append(f"dif{number}d{part}.txt {hashlib.sha256(text.encode()).hexdigest()}")
-    (tmp_path / "pins").write_text("\n".join(pins))
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            requests.append(self.path)
-
-    with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=served)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setattr(download, "URL", f"http://127.0.0.1:{server.server_port}/")
-        monkeypatch.setattr(download, "CHECKSUMS", tmp_path / "pins")
-        monkeypatch.setenv("SEQLVQ_DATA", str(tmp_path / "data"))
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield served, requests
-        server.shutdown()
+            lines = (f"/ {k} 1 {number} {len(s)} 1 /\t{s}\n" for k, s in enumerate(half))
+            files[f"dif{number}d{part}.txt"] = "".join(lines)
+    return serve_chromosomes(files)
 
 
 def test_chromosomes_download_only_when_asked(open_page, mirror):
-    served, requests = mirror
+    served, requests = mirror.served, mirror.requests
     page = open_page(dataset="chromosomes")
     page.sees("do not come with seqlvq")
     check_views(page, reference())  # something works meanwhile

@@ -40,20 +40,32 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"Split anew this many times. (default: 1 with folds, {FOLDS} with --test-size)",
     )
     add("-o", "--output", type=outputs.path, metavar="FILE", help="Each run's scores, as CSV.")
+    add_shared_arguments(parser)
+
+
+def add_shared_arguments(parser: ArgumentParser) -> None:
+    """The flags that `sweep` has too."""
     cluster.add_arguments(parser)
     terminal.add_json(parser)
     inputs.add_arguments(parser)
     settings.add_arguments(parser)
 
 
-def run(args: Namespace) -> None:
-    report, chosen, epochs = Report(args.json), settings.chosen(args), settings.epochs(args)
+def prepare(args: Namespace, report: Report) -> tuple[seqlvq.Dataset, seqlvq.Settings, int]:
+    """The data, settings and epochs that the shared flags ask for, checked and reported."""
+    chosen, epochs = settings.chosen(args), settings.epochs(args)
     inputs.check_flags(args, args.data)
     outputs.check([args.output], inputs.paths(args.data) + settings.files(args))
     data, found = inputs.labelled(args, chosen.seed, report)
     chosen = settings.with_start_costs(chosen, args, data, report)
     inputs.describe(data, found, report)
     settings.describe(chosen, epochs, report)
+    return data, chosen, epochs
+
+
+def run(args: Namespace) -> None:
+    report = Report(args.json)
+    data, chosen, epochs = prepare(args, report)
     splits = _splits(args, data, chosen.seed, report)
     with cluster.backend(args), terminal.progress("Runs") as update:
         scores = seqlvq.evaluate(splits, chosen, epochs, n_jobs=args.jobs, progress=update)

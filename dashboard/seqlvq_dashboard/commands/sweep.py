@@ -14,7 +14,7 @@ from typing import Any
 import seqlvq
 
 from .. import results
-from . import cluster, evaluate, inputs, outputs, settings, terminal
+from . import cluster, evaluate, outputs, settings, terminal
 from .terminal import Report
 
 USAGE = "DATA... --try SETTING=A,B,... [options]"
@@ -44,21 +44,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="Leave out the rows that `train` holds out with this --test-size and --seed.",
     )
     add("-o", "--output", type=outputs.path, metavar="FILE", help="The ranking, as CSV.")
-    cluster.add_arguments(parser)
-    terminal.add_json(parser)
-    inputs.add_arguments(parser)
-    settings.add_arguments(parser)
+    evaluate.add_shared_arguments(parser)
 
 
 def run(args: Namespace) -> None:
-    report, chosen, epochs = Report(args.json), settings.chosen(args), settings.epochs(args)
-    grid = _grid(args.grid)
-    inputs.check_flags(args, args.data)
-    outputs.check([args.output], inputs.paths(args.data) + settings.files(args))
-    data, found = inputs.labelled(args, chosen.seed, report)
-    chosen = settings.with_start_costs(chosen, args, data, report)
-    inputs.describe(data, found, report)
-    settings.describe(chosen, epochs, report)
+    report, grid = Report(args.json), _grid(args.grid)
+    data, chosen, epochs = evaluate.prepare(args, report)
     if args.test_size is not None:
         data, test = data.split(args.test_size, chosen.seed)
         report.add(f"Left out {len(test):,} test sequences.")

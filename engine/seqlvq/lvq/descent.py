@@ -30,6 +30,10 @@ class Descent:
     def start(cls, costs: np.ndarray) -> "Descent":
         return cls(costs, np.zeros((3, len(_terms(costs.shape)[1])), np.float32))
 
+    @property
+    def _typical(self) -> float:
+        return self.costs[:, off_diagonal(self.costs.shape[1])].mean() or 1.0
+
     def step(self, gradient: np.ndarray, free: np.ndarray, rate: float, prior: float) -> "Descent":
         """Follow `gradient`, taken by the costs, on the entries where `free` is true."""
         indices, penalties = _terms(self.costs.shape)
@@ -47,7 +51,7 @@ class Descent:
         change[2 : 2 + len(free)] /= 2  # each cost has two symbols
 
         moved = self.costs * np.exp(sum(change[i] for i in indices)).reshape(self.costs.shape)
-        typical = self.costs[:, off_diagonal(len(free))].mean() or 1.0
+        typical = self._typical
         if free.sum() == off_diagonal(len(free)).sum():  # only ratios matter, so fix the scale
             moved *= typical / (moved[:, free].mean() or 1.0)
         costs = np.where(free, np.clip(moved, typical / 100, typical * 100), self.costs)
@@ -55,8 +59,7 @@ class Descent:
 
     def published(self, free: np.ndarray, current: np.ndarray) -> np.ndarray:
         """The `free` costs on the grid; the others as they are in `current`."""
-        typical = self.costs[:, off_diagonal(len(free))].mean() or 1.0
-        unit = 2.0 ** np.round(np.log2(typical)) / GRID
+        unit = 2.0 ** np.round(np.log2(self._typical)) / GRID
         return np.where(free, np.maximum(np.round(self.costs / unit), 1) * unit, current)
 
 

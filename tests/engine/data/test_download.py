@@ -1,8 +1,4 @@
 import hashlib
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
-from types import SimpleNamespace
 
 import pytest
 
@@ -12,29 +8,9 @@ from seqlvq.data.chromosomes import file_names
 
 
 @pytest.fixture
-def mirror(tmp_path, monkeypatch):
-    """A loopback server of made-up files, pinned in place of the real ones."""
-    served, requests, pins = tmp_path / "served", [], []
-    served.mkdir()
-    for number in range(1, 23):
-        for name in file_names([number]):
-            content = "".join(f"/ {row} 1 {number} 3 1 /\tA=a\n" for row in range(100)).encode()
-            (served / name).write_bytes(content)
-            pins.append(f"{name} {hashlib.sha256(content).hexdigest()}")
-    (tmp_path / "pins").write_text("\n".join(pins))
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_request(self, *_):
-            requests.append(self.path)
-
-    with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=served)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setattr(download, "URL", f"http://127.0.0.1:{server.server_port}/")
-        monkeypatch.setattr(download, "CHECKSUMS", tmp_path / "pins")
-        monkeypatch.setenv("SEQLVQ_DATA", str(tmp_path / "data"))
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield SimpleNamespace(served=served, requests=requests, folder=tmp_path / "data/copenhagen")
-        server.shutdown()
+def mirror(serve_chromosomes):
+    rows = {n: "".join(f"/ {row} 1 {n} 3 1 /\tA=a\n" for row in range(100)) for n in range(1, 23)}
+    return serve_chromosomes({name: rows[n] for n in rows for name in file_names([n])})
 
 
 def test_nothing_is_downloaded_unasked(mirror):
