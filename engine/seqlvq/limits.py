@@ -15,6 +15,7 @@ SYMBOLS = 2_000
 CLASSES = 500
 LANDMARKS = 10_000
 COSTS = 5_000_000
+TRAINING_COST = 1e20  # training sums costs in single precision
 EPOCHS = 100_000
 EPOCH_CELLS = 10**13  # a few minutes of work
 MATRIX_CELLS = 400_000_000

@@ -45,6 +45,8 @@ def test_a_refused_change_leaves_the_run_alone():
         run.change(cost_rate=0, seed=3)
     with pytest.raises(InputError, match="negative"):
         run.edit_cost("A", "B", -1)
+    with pytest.raises(InputError, match="too large"):
+        run.edit_cost("A", None, 1e300)
     with pytest.raises(InputError, match="'Z'"):
         run.edit_cost("A", "Z", 1)
     assert not run.changes and run.step().costs == stepped(2).snapshot.costs

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from .. import limits
 from ..alignment.costs import Costs
 from ..alignment.pairwise import distance_matrix
 from ..data.alphabet import Symbols
+from ..errors import InputError
 from ..threads import parallel_map, row_blocks
 
 
@@ -18,6 +20,14 @@ class Metric:
     costs: tuple[Costs, ...]
     beta: float | None = None
     kernel: Any = None
+
+    def __post_init__(self) -> None:
+        highest = max(costs.matrix.max() for costs in self.costs)
+        if highest > limits.TRAINING_COST:
+            raise InputError(
+                f"A cost of {highest:g} is too large to train with; "
+                f"the limit is {limits.TRAINING_COST:g}."
+            )
 
     @property
     def matrices(self) -> np.ndarray:
