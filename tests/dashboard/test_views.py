@@ -13,6 +13,7 @@ from seqlvq_dashboard.sample import Sample
 from seqlvq_dashboard.session import Session
 from seqlvq_dashboard.state import History, Selection, State
 from seqlvq_dashboard.views.page import Page
+from seqlvq_dashboard.views.status import story
 
 rng = np.random.default_rng(0)
 MANY = [[f"t{k}" for k in rng.integers(150, size=12)] for _ in range(40)]
@@ -66,3 +67,12 @@ def test_a_sample_keeps_small_classes_and_says_what_it_is():
     sample = Sample.of(data, data.classes, 20)
     assert sample.data.labels.tolist() == [1] * 3 + [2] * 17
     assert sample.caption() == "A sample: 20 of 1,003 training sequences"
+
+
+def test_the_bottom_line_names_only_symbols_that_training_has_seen():
+    data = seqlvq.load("replacement")
+    state = state_of(Dataset(data.sequences, data.labels, alphabet="?ABCD"), None)
+    for _ in range(8):
+        snapshot = state.run.step()
+        line = story(replace(state, history=state.history.renewed(), snapshot=snapshot))
+        assert "↔" in line and "?" not in line

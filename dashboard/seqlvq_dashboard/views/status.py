@@ -37,13 +37,14 @@ def story(state: State) -> str:
     if now.epoch == 0:
         return "Nothing is learned yet. Press the space bar, and watch the scoring matrix change."
     before = history.at(now.epoch - 1)
-    old, new = before.costs.matrix, now.costs.matrix
+    learned = now.model.costs()  # without the unused symbols, whose costs only follow the others
+    old, new = before.model.costs().matrix, learned.matrix
     moves = []
     for word, sign in (("cheaper", -1), ("dearer", 1)):
         row, column = map(int, np.unravel_index(np.argmax(sign * (new - old)), new.shape))
         if sign * (new - old)[row, column] >= 0.005:
             values = f"{old[row, column]:.2f} to {new[row, column]:.2f}"
-            moves.append(f"{edit_name(now.costs, row, column)} {word} ({values})")
+            moves.append(f"{edit_name(learned, row, column)} {word} ({values})")
     still = "left the costs as they were" if np.array_equal(old, new) else "barely moved the costs"
     costs = f"made {' and '.join(moves)}" if moves else still
     costs = "moved only the prototypes, as LVQ runs on a kernel" if history.driver else costs
