@@ -5,16 +5,16 @@ channels:
 dependencies:
   - python>=3.11
   - biopython>=1.85
-  - bokeh>=3.9,<3.10
+  - bokeh>=3.9
   - contourpy
+  - holoviews
   - joblib>=1.4
   - lazy-loader
-  - linkify-it-py<3
+  - llvmlite
   - numba>=0.62
   - numpy>=2
   - openpyxl
-  - pandas>=2.2
-  - panel>=1.9.4,<1.10
+  - panel>=1.9.4
   - param>=2.2
   - platformdirs
   - pooch
@@ -22,11 +22,14 @@ dependencies:
   - scikit-learn>=1.6
   - scipy
   - threadpoolctl
+  - tornado
   - webencodings
   # for the tests
   - distributed
   - hmmlearn
   - hypothesis
+  - pandas
+  - pillow
   - psutil
   - pytest
   - pip

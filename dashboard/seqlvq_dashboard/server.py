@@ -1,5 +1,6 @@
 """Starting and stopping the web server."""
 
+import asyncio
 import errno
 import ipaddress
 import json
@@ -9,20 +10,26 @@ import signal
 import socket
 import threading
 import webbrowser
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from seqlvq import InputError
 
-from .commands.terminal import tell
-
 LOOPBACK = "localhost"
 PORTS = range(5006, 5106)
-_LOGIN_PAGE = str(Path(__file__).parent / "commands" / "login.html")
+_LOGIN_PAGE = str(Path(__file__).parent / "login.html")
 
 
-def serve(host: str, port: int | None, url: str | None, users: Path | None, browser: bool) -> None:
+def serve(
+    host: str,
+    port: int | None,
+    url: str | None,
+    users: Path | None,
+    browser: bool,
+    tell: Callable[[str], None],
+) -> None:
     """Serve the dashboard until Ctrl-C, and then end the process."""
     host = host.strip() or LOOPBACK  # to Tornado, an empty address means every network
     if ":" in host:  # Bokeh cannot allow such an origin
@@ -35,12 +42,15 @@ def serve(host: str, port: int | None, url: str | None, users: Path | None, brow
     if not users and not _is_loopback(host):
         tell(f"Note: anyone who can reach {host} can use this server; --users asks for a login.")
     import panel as pn
+    from tornado.ioloop import IOLoop
 
     from . import app
 
+    asyncio.set_event_loop(loop := asyncio.new_event_loop())
     server = pn.serve(
-        lambda: app.create_app(),  # Panel calls only a plain function anew for each session
+        lambda: app.create_app(loop),  # Panel calls only a plain function anew for each session
         title="seqlvq",
+        loop=IOLoop.current(),
         address=host,
         port=port,
         websocket_origin=origins(host, port, url),

@@ -12,13 +12,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import limits
 from .alignment.costs import Costs
-from .atomic import write_atomically
 from .data.alphabet import as_sequences
 from .data.dataset import Dataset
-from .model import Model
-from .settings import Settings
-from .storage import Source, model_bytes, read_model
-from .trainer import Trainer
+from .io.atomic import write_atomically
+from .io.model_file import PathOrBytes
+from .training.model import Model
+from .training.settings import Settings
+from .training.storage import model_bytes, read_model
+from .training.trainer import Trainer
 
 _DEFAULT = Settings()
 
@@ -36,7 +37,7 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
 
     The parameters are those of `Settings`, with `random_state` for its seed. `class_weight` is
     None, "balanced" or a dict. Fitting sets `classes_`, `costs_`, `class_costs_`, `exemplars_`
-    and `model_`.
+    and `model_`. With a `kernel`, which `fit` fits anew, there are no costs: those two are None.
     """
 
     def __init__(
@@ -61,6 +62,7 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
         prototype_prior: float = _DEFAULT.prototype_prior,
         sharpness: float = _DEFAULT.sharpness,
         locality: float = _DEFAULT.locality,
+        kernel: Any = None,
         random_state: Any = _DEFAULT.seed,
         n_jobs: int | None = None,
     ) -> None:
@@ -72,7 +74,8 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
         """Train on the sequences `X`, each a string or a list of tokens, with the labels `y`."""
         values = self.get_params(deep=False)
         epochs, seed, n_jobs = (values.pop(key) for key in ("epochs", "random_state", "n_jobs"))
-        limits.check_epochs(epochs)
+        kernel = values.pop("kernel") and self.kernel.unfitted()
+        limits.whole_number("epochs", epochs, 0, limits.EPOCHS)
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)
         data, weighting = Dataset(X, y), values.pop("class_weight")
@@ -80,15 +83,21 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
             by_class, weighting = compute_sample_weight(weighting, data.labels), None
             sample_weight = by_class if sample_weight is None else by_class * sample_weight
         settings = Settings(seed=seed, class_weight=weighting or "none", **values)
-        trainer = Trainer(data, None, settings, sample_weight=sample_weight, n_jobs=n_jobs)
+        trainer = Trainer(
+            data, None, settings, kernel=kernel, sample_weight=sample_weight, n_jobs=n_jobs
+        )
         for _ in range(epochs):
             trainer.step()
-        return self._adopt(trainer.snapshot.model, settings, int(epochs))
+        return self._adopt(trainer.snapshot.model, trainer.settings, int(epochs))
 
     def _adopt(self, model: Model, settings: Settings, epochs: int) -> Self:
         self.model_, self.settings_, self.epochs_ = model, settings, epochs
-        self.classes_, self.costs_ = model.classes, model.costs()
-        self.class_costs_ = {label: model.costs(label) for label in model.classes.tolist()}
+        self.classes_ = model.classes
+        self.costs_: Costs | None = None
+        self.class_costs_: dict[Any, Costs] | None = None
+        if model.kernel is None:
+            self.costs_ = model.costs()
+            self.class_costs_ = {label: model.costs(label) for label in model.classes.tolist()}
         self.exemplars_ = [
             (label, model.exemplar_sequences(prototype))
             for prototype, label in enumerate(model.prototype_labels.tolist())
@@ -111,13 +120,15 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
         write_atomically(path, model_bytes(self.model_, self.settings_, self.epochs_))
 
 
-def load_model(source: Source) -> AlignmentLVQ:
+def load_model(source: PathOrBytes) -> AlignmentLVQ:
     """The fitted classifier in a model file (a path, or the file's bytes)."""
     model, settings, epochs = read_model(source)
     values = settings.values()
     values["random_state"] = values.pop("seed")
     values["class_weight"] = None if settings.class_weight == "none" else settings.class_weight
-    return AlignmentLVQ(epochs=epochs, **values)._adopt(model, settings, epochs)
+    return AlignmentLVQ(epochs=epochs, kernel=model.kernel, **values)._adopt(
+        model, settings, epochs
+    )
 
 
 class LearnedDistance(TransformerMixin, _OnSequences):
@@ -140,5 +151,5 @@ class LearnedDistance(TransformerMixin, _OnSequences):
         sequences, train = as_sequences(X), self.train_
         cells = len(sequences) * len(train)
         limits.check(cells, limits.MATRIX_CELLS, "distances", "Transform blocks of rows.")
-        metric, n_jobs = self.learner_.model_.metric, self.learner_.n_jobs
-        return metric.distances(sequences, train.sequences, train.label_codes(), n_jobs)
+        learned, n_jobs = self.learner_.model_.dissimilarity, self.learner_.n_jobs
+        return learned.distances(sequences, train.sequences, train.label_codes(), n_jobs)

@@ -19,6 +19,7 @@ TRAINING_COST = 1e20  # training sums costs in single precision
 EPOCHS = 100_000
 EPOCH_CELLS = 10**13  # a few minutes of work
 MATRIX_CELLS = 400_000_000
+SEED = 2**32 - 1
 SWEEP_RUNS = 2_000
 HISTORY_SNAPSHOTS = 500
 HISTORY_BYTES = 32 * 2**20
@@ -30,9 +31,16 @@ def check(count: int, limit: int, what: str, advice: str) -> None:
         raise InputError(f"{count:,} {what} are more than the limit of {limit:,}. {advice}")
 
 
-def check_epochs(epochs: Any) -> None:
-    if not isinstance(epochs, Integral) or not 0 <= int(epochs) <= EPOCHS:
-        raise InputError(f"epochs must be a whole number from 0 to {EPOCHS:,}, not {epochs!r}.")
+def whole_number(name: str, value: Any, low: int, high: int) -> int:
+    """`value`, if it is a whole number from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r:.40}.")
+    return int(value)
+
+
+def parse_whole(name: str, text: str, low: int, high: int) -> int:
+    """`whole_number` for what was typed."""
+    return whole_number(name, int(text) if text.isdecimal() and len(text) < 20 else text, low, high)
 
 
 def check_lengths(sequences: Iterable[Sized]) -> None:

@@ -107,7 +107,7 @@ def server():
     app.warm_up()
     loop = IOLoop(make_current=False)
     thread = pn.serve(
-        lambda: app.create_app(),
+        lambda: app.create_app(loop.asyncio_loop),
         address="127.0.0.1",
         port=port,
         websocket_origin=f"127.0.0.1:{port}",
@@ -138,8 +138,8 @@ def open_page(chromium, server, monkeypatch, caplog):
     (url, loop), faults, sessions = server, [], []
 
     class Recorded(app.Session):
-        def __init__(self, state):
-            super().__init__(state)
+        def __init__(self, *arguments):
+            super().__init__(*arguments)
             sessions.append(weakref.ref(self))
 
     def note_request(request):

@@ -6,10 +6,10 @@ from sklearn.metrics import confusion_matrix
 
 import seqlvq
 from dashboard_runs import THREE, drawn_costs, reference
-from seqlvq_dashboard.data_choice import DataChoice
-from seqlvq_dashboard.sample import sample_of
+from seqlvq_dashboard.session.data_choice import DataChoice
+from seqlvq_dashboard.session.kernel_bench import Bench
 from seqlvq_dashboard.ui.theme import Theme
-from seqlvq_dashboard.views.words import number
+from seqlvq_dashboard.views.parts.words import number
 
 _MODEL = "Bokeh.documents[0].get_model_by_name"
 
@@ -36,7 +36,11 @@ def check_inspector(page, run, sequence, label=None):
 def test_clicks_anywhere_reach_the_inspector(open_page):
     page = open_page(dataset="chromosomes-simulated", epoch=2)
     run = reference("chromosomes-simulated", 2, **THREE)
-    train, test, rows = run.trainer.train, run.trainer.test, sample_of(run).rows
+    train, test, rows = (
+        run.trainer.train,
+        run.trainer.test,
+        Bench(run.trainer.train, None, soft=False).sample.rows,
+    )
     page.at_epoch(2)
 
     page.click("matrix", 200.5, 30.5)
@@ -47,7 +51,7 @@ def test_clicks_anywhere_reach_the_inspector(open_page):
     check_inspector(page, run, pair[0], train.labels[selection.row])
     check_table(page, seqlvq.align(*pair, run.snapshot.costs))
     page.press("At start")
-    check_strip(page, 2, seqlvq.align(*pair, run.start.costs))
+    check_strip(page, 2, seqlvq.align(*pair, run.at(0).costs))
     page.press("Learned")
     page.enter("β", "3")
     cloud = seqlvq.soft_align(*pair, run.snapshot.costs, 3).cloud
@@ -98,7 +102,7 @@ def test_mistakes_and_slow_motion_on_digits(open_page):
     expect(page.page.locator(".match .outline")).to_have_count(4)
 
     page.tab("Update")
-    update = seqlvq.explain_update(run.trainer, run.snapshot, 0)
+    update = seqlvq.explain_update(run.snapshot, 0)
     page.sees(f"∂Φ/∂d⁺ = {number(update.by_right)}")
     page.press("Slow motion")
     for later in (4, 3, 2, 1):

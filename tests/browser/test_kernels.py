@@ -5,8 +5,9 @@ from playwright.sync_api import expect
 
 import seqlvq
 from seqlvq import kernels
-from seqlvq_dashboard.views.words import percent
+from seqlvq_dashboard.views.parts.words import percent
 
+FIXED = seqlvq.Settings(rule="fixed")
 DATA = {"dataset": "chromosomes-simulated", "per_class": 20}
 
 
@@ -58,26 +59,39 @@ def test_kernels_follow_their_settings_and_compare(open_page):
 
 
 def test_lvq_on_a_kernel_and_cancelling_a_slow_one(open_page):
-    page, (rows, train, test) = open_page(**DATA, kernel="count", k=2), split()
+    page, (_, train, test) = open_page(**DATA, kernel="count", k=2), split()
     page.field("Run LVQ on it").click()
     page.sees("costs play no part")
     page.press("Reset")
     page.press("Step")
-    run = seqlvq.Run(train, test, kernel=kernels.CountKernel(2).fit(rows.sequences))
+    run = seqlvq.Run(train, test, kernel=kernels.CountKernel(2))
     run.step()
     page.holds("accuracy.lines", "test", run.curves["test"])
     page.holds("cost.lines", "cost", run.curves["cost"])
     page.eventually(lambda: "epoch=1&kernel=count&k=2&lvq=kernel" in page.page.url)
+    page.tab("Tuning")
+    page.press("Validate")
+    page.enter("Epochs", "1")
+    page.press("Run")
+    found = [
+        seqlvq.evaluate(train.folds(5), FIXED, 1, kernel=k) for k in (kernels.CountKernel(2), None)
+    ]
+    page.holds("folds.lines", "ys", [one.accuracy.mean(axis=0) for one in found])
+    page.press("Sweep")
+    page.field("First values").wait_for()
+    page.press("Run")
+    found = seqlvq.sweep(train, {"locality": [0.4, 2, 8]}, epochs=1, kernel=kernels.CountKernel(2))
+    page.holds("sweep.lines", "ys", [c.validation.accuracy.mean(axis=0) for c in found])
     page.press("Learn costs again")
     page.sees("Click a cost")
 
     page.field("Similarity").select_option("mi-hmm")
     page.page.get_by_text("More", exact=True).click()
     page.enter("Samples", "0")
-    page.sees("n_samples must be a whole number from 1 to 4096")
+    page.sees("n_samples must be a whole number from 1 to 100000")
     page.field("Sampler").select_option("exact")
     page.enter("Samples", "4096")
-    page.eventually(lambda: page.session.store.state.kernel.n_samples == 4096)
+    page.eventually(lambda: page.session.store.state.kernel.options.n_samples == 4096)
     page.press("Cancel")
     page.sees("Out of date")
     page.eventually(lambda: not page.session.store.state.activities)

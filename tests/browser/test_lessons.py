@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from dashboard_runs import reference
 from seqlvq import Settings
-from seqlvq_dashboard.lessons import LESSONS
+from seqlvq_dashboard.session.lessons import LESSONS
 
 
 def test_steps_set_the_page_up(open_page):

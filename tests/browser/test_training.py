@@ -12,7 +12,7 @@ import seqlvq
 from dashboard_runs import THREE, drawn_costs, reference
 from seqlvq import Settings
 from seqlvq.data import DATASETS
-from seqlvq_dashboard.sample import sample_of
+from seqlvq_dashboard.session.kernel_bench import Bench
 
 
 def check_views(page, run, kernel=False):
@@ -22,9 +22,9 @@ def check_views(page, run, kernel=False):
     for curve in ("train", "test", "fixed_train", "fixed_test"):
         page.holds("accuracy.lines", curve, run.curves[curve])
     page.holds("cost.lines", "cost", run.curves["cost"])
-    sample = run.trainer.train.take(sample_of(run).rows)
+    sample = run.trainer.train.take(Bench(run.trainer.train, None, soft=False).sample.rows)
     assert list(sample.labels) == sorted(sample.labels)
-    if run.start_settings.per_class_costs:
+    if run.history.start_settings.per_class_costs:
         return
     table = seqlvq.pairwise_distances(sample.sequences, costs=run.snapshot.costs)
     if kernel:
@@ -58,7 +58,7 @@ def test_real_chromosomes_in_any_choice_of_classes(open_page, real_data):
     page.eventually(lambda: bool(page.column("matrix.image", "low")[0] < 0))
     check_views(page, run, kernel=True)
     page.press("Change")
-    change = run.snapshot.costs.matrix - run.start.costs.matrix
+    change = run.snapshot.costs.matrix - run.at(0).costs.matrix
     page.holds("scoring.cells", "value", drawn_costs(run, change))
     page.press("Costs")
     page.press("22")
@@ -161,7 +161,7 @@ def test_closing_a_tab_stops_its_work_and_frees_its_run(open_page):
     page = open_page(speed="top")
     page.press("Play")
     page.eventually(lambda: page.session.store.state.snapshot.epoch > 3)
-    runs = weakref.WeakSet([page.session.store.state.run])
+    runs = weakref.WeakSet([page.session.store.state.history.experiment])
     page.page.close()
 
     def freed():

@@ -49,7 +49,9 @@ def test_version_and_data_sets():
 
 def test_the_bare_command_serves_on_loopback(monkeypatch):
     calls = []
-    monkeypatch.setattr(server, "serve", lambda *given, browser: calls.append((*given, browser)))
+    monkeypatch.setattr(
+        server, "serve", lambda *given, browser, tell: calls.append((*given, browser))
+    )
     invoke()
     invoke("--port", 7, "--no-browser")
     assert calls == [("localhost", None, None, None, True), ("localhost", 7, None, None, False)]

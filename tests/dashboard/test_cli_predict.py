@@ -7,7 +7,7 @@ from sklearn.metrics import balanced_accuracy_score
 
 import seqlvq
 from command_line import MOTIFS, invoke, refusal, result, write
-from seqlvq_dashboard.commands import predict
+from seqlvq.training import prediction
 
 DNA = [["AAAC", "a"], ["AACA", "a"], ["ACAAA", "a"], ["GGGT", "g"], ["GTGG", "g"], ["GGTGG", "g"]]
 TOKENS = [["X X Y", "x"], ["X Y X X", "x"], ["XY XY Y", "xy"], ["XY XY", "xy"]]
@@ -36,7 +36,7 @@ def test_blocks_give_the_models_predictions_on_stdout_in_a_file_and_as_json(monk
     result("train", MOTIFS, "--epochs", 0, "--test-size", 0.8, "-o", "m")
     data = seqlvq.read(MOTIFS)
     expected = seqlvq.load_model("m").predict(data.sequences).tolist()
-    monkeypatch.setattr(predict, "BLOCK", 7)
+    monkeypatch.setattr(prediction, "BLOCK", 7)
     printed = invoke("predict", "m", MOTIFS).out
     rows = list(csv.DictReader(io.StringIO(printed)))
     assert [(r["id"], r["predicted"]) for r in rows] == list(zip(data.ids, expected, strict=True))

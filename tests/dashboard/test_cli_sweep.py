@@ -12,7 +12,7 @@ import pytest
 
 import seqlvq
 from command_line import MOTIFS, invoke, refusal, result, table
-from seqlvq_dashboard.commands import cluster
+from seqlvq_dashboard.cli import cluster
 
 SWEEP = "sweep", MOTIFS, "--try", "rule=fixed,gradient", "--try", "cost-rate=0.1,0.3", "--epochs", 2
 EVALUATE = "evaluate", MOTIFS, "--folds", 4, "--epochs", 2

@@ -146,7 +146,7 @@ def test_ctrl_c_saves_the_last_finished_epoch():
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_stopped_run_survives_a_second_signal_and_remembers_its_goal(number, monkeypatch):
-    step, write_file = seqlvq.Trainer.step, seqlvq.write_atomically
+    step, write_file = seqlvq.Trainer.step, seqlvq.io.write_atomically
 
     def stopped_step(trainer):
         if step(trainer).epoch == 3:
@@ -155,9 +155,27 @@ def test_a_stopped_run_survives_a_second_signal_and_remembers_its_goal(number, m
     with monkeypatch.context() as patch:
         patch.setattr(seqlvq.Trainer, "step", stopped_step)
         patch.setattr(
-            seqlvq, "write_atomically", lambda *a: signal.raise_signal(number) or write_file(*a)
+            seqlvq.io, "write_atomically", lambda *a: signal.raise_signal(number) or write_file(*a)
         )
         assert invoke("train", "gap", "--epochs", 4, "-o", "m").status == 130
     assert seqlvq.read_model("m")[2] == 2
     result("train", "--resume", "m")
     assert_holds("m.seqlvq", trained(seqlvq.load("gap"), epochs=4))
+
+
+def test_a_kernel_takes_the_place_of_alignment():
+    words = "gap", "--per-class", 20, "--kernel", "fisher", "--kernel-n-states", 2, "--epochs", 1
+    found = result("train", *words, "-o", "k.seqlvq")
+    assert found["kernel"] == {"name": "fisher", "n_states": 2}
+    assert result("train", "--resume", "k.seqlvq", "--epochs", 2)["epochs"] == 2
+    data, kernel = (
+        seqlvq.load("gap", per_class=20),
+        seqlvq.kernels.KERNELS["fisher"].make(n_states=2),
+    )
+    expected = seqlvq.Trainer(data, kernel=kernel).step().model.predict(data.sequences)
+    rows = result("predict", "k.seqlvq", "gap", "--per-class", 20)["predictions"]
+    assert [row["predicted"] for row in rows] == expected.tolist()
+    scores = seqlvq.evaluate(data.folds(5), epochs=1, kernel=kernel).summary()
+    assert result("evaluate", *words)["scores"] == scores
+    assert "no costs" in refusal("train", *words, "--costs", "c.csv")
+    assert "--kernel-k goes with --kernel count" in refusal("train", *words, "--kernel-k", 2)

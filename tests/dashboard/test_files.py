@@ -16,11 +16,13 @@ from command_line import EXAMPLES, MOTIFS, invoke, result
 from dashboard_runs import reference
 from seqlvq import Settings, limits
 from seqlvq.data import Upload
-from seqlvq_dashboard.data_choice import DataChoice
-from seqlvq_dashboard.files import downloads
-from seqlvq_dashboard.files.script import script
-from seqlvq_dashboard.session import Session
-from seqlvq_dashboard.state import State
+from seqlvq.kernels import KernelOptions
+from seqlvq_dashboard.session import downloads
+from seqlvq_dashboard.session.data_choice import DataChoice
+from seqlvq_dashboard.session.kernel_choice import KernelChoice
+from seqlvq_dashboard.session.script import script
+from seqlvq_dashboard.session.session import Session
+from seqlvq_dashboard.session.state import State
 from seqlvq_dashboard.ui import courier
 
 AWKWARD = 'it\'s """ {x} \\ #'
@@ -37,7 +39,7 @@ class Tab:
 
     def __init__(self):
         self.runner = asyncio.Runner()
-        self.session = Session(State(speed="top"))
+        self.session = Session(State(speed="top"), self.runner.get_loop())
         self.intake, self.player = self.session.intake, self.session.player
         self.do(self.player.start)
 
@@ -76,7 +78,7 @@ def tab(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     tab = Tab()
     yield tab
-    tab.session.close()
+    tab.do(tab.session.jobs.close)
     tab.runner.close()
 
 
@@ -92,7 +94,7 @@ def rows(text):
 def assert_same(run, history, epoch):
     snapshot = history.at(epoch)
     assert run.snapshot.epoch == epoch
-    assert run.snapshot.model.metric.costs == snapshot.model.metric.costs
+    assert run.snapshot.model.kernel or run.snapshot.costs == snapshot.costs
     assert run.snapshot.settings.values() == snapshot.settings.values()
     np.testing.assert_array_equal(run.snapshot.model.coefficients, snapshot.model.coefficients)
     for name, curve in run.curves.items():
@@ -143,18 +145,39 @@ def test_the_script_and_the_model_file_hold_the_epoch_shown(tab, begin):
     assert len(rows(downloads.TABLES[1].make(state))) == 4
 
     content = downloads.MODEL.make(state)
-    assert state.run.snapshot.epoch == 4
+    assert state.history.last.epoch == 4
     tab.load("run", Upload("m.seqlvq", content))
-    assert_same(tab.state.run, state.history, 3)
+    assert_same(seqlvq.Run.resume(tab.state.history), state.history, 3)
     tab.steps(1)
     tab.do(tab.player.change, cost_rate=0.9)
-    assert_same(tab.state.run, state.history, 4)
+    assert_same(seqlvq.Run.resume(tab.state.history), state.history, 4)
+
+
+@pytest.mark.parametrize("begin", [built_in, pasted, saved])
+def test_a_run_on_a_kernel_has_a_script_and_a_model_file_too(tab, begin):
+    begin(tab)
+    choice = KernelChoice("mi-hmm", KernelOptions(em_steps=2, n_states=2, n_samples=8), True)
+    tab.do(tab.player.choose_kernel, choice)
+    tab.steps(2)
+    state = tab.state
+    Path("again.py").write_text(downloads.SCRIPT.make(state), "utf-8")
+    assert_same(runpy.run_path("again.py")["run"], state.history, 2)
+
+    content = downloads.MODEL.make(state)
+    tab.do(tab.player.choose_kernel, KernelChoice())
+    tab.load("run", on_disk("m.seqlvq", content))
+    assert tab.state.kernel == choice
+    tab.steps(1)
+    Path("again.py").write_text(downloads.SCRIPT.make(tab.state), "utf-8")
+    assert_same(runpy.run_path("again.py")["run"], tab.state.history, 3)
+    tab.do(tab.player.choose_kernel, KernelChoice())
+    assert tab.state.snapshot.settings.rule == "gradient"
 
 
 def test_a_saved_change_cannot_put_code_into_the_script(tab):
     changes = (seqlvq.Change(0, "change", {"cost_rate=1); print(2); dict(x": 1}),)
     with pytest.raises(seqlvq.InputError, match="damaged"):
-        script(replace(tab.state.history, changes=changes), 0)
+        script(tab.state.recipe, replace(tab.state.history, changes=changes))
 
 
 def test_tables_are_those_of_the_engine_and_say_that_they_are_simulated(tab):
@@ -207,8 +230,8 @@ def test_new_files_are_classified_as_the_command_line_does_it(tab):
     )
 
     problem = tab.read("classify", Upload("p", "sequence\nWWWYY\nYYWW")).problem
-    assert "not in training" in str(problem)
-    assert "--" not in str(problem)
+    assert "not in training" in problem.text
+    assert "Check “Sequence” and “Symbols”" in problem.text
 
 
 def test_files_are_classified_by_the_run_that_was_still_loading(tab):
@@ -234,7 +257,7 @@ def test_files_are_classified_by_the_run_that_was_still_loading(tab):
 def test_the_run_survives_a_file_that_cannot_be_read(tab, purpose, upload, cause):
     tab.steps(1)
     history = tab.state.history
-    assert cause in str(tab.read(purpose, upload).problem)
+    assert cause in tab.read(purpose, upload).problem.text
     tab.do(tab.intake.accept)
     assert tab.state.history is history
 
@@ -243,7 +266,7 @@ def test_the_run_survives_data_that_cannot_be_trained_on(tab):
     tab.steps(1)
     tab.read("train", Upload("a.csv", b"sequence,label\nAC,x\nAG,y"))
     tab.do(tab.intake.accept)
-    assert "too few" in tab.state.notice.text
+    assert "too few" in tab.state.notice
     tab.steps(1)
     assert_same(reference(epochs=2), tab.state.history, 2)
 
@@ -254,7 +277,7 @@ def wire(monkeypatch):
     monkeypatch.setattr(courier, "CHUNK", 4)
     recipient, sent = Mock(), []
     monkeypatch.setattr(courier.Courier, "_post", lambda _, message: sent.append(message))
-    return courier.Courier(recipient, Mock())._handle_msg, recipient, sent
+    return courier.Courier(recipient, Mock(), Mock())._receive, recipient, sent
 
 
 def test_files_arrive_whole_and_an_older_offer_is_not_mixed_in(wire):

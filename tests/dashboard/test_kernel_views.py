@@ -1,7 +1,6 @@
 """Kernels in the dashboard, without a browser: their measures, their worker and their runs."""
 
 import asyncio
-import re
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
@@ -10,29 +9,30 @@ import pytest
 from sklearn.preprocessing import KernelCenterer
 
 import seqlvq
+from dashboard_runs import assert_only_numbers
 from seqlvq import Dataset, kernels
-from seqlvq_dashboard.data_choice import DataChoice
-from seqlvq_dashboard.kernel_bench import Bench
-from seqlvq_dashboard.kernel_choice import KernelChoice
-from seqlvq_dashboard.kernel_worker import NAMES, KernelWorker, missing
-from seqlvq_dashboard.link import Link, query_of
-from seqlvq_dashboard.session import Session
-from seqlvq_dashboard.state import Selection, State
-from seqlvq_dashboard.views.page import Page
+from seqlvq.kernels import KernelOptions
+from seqlvq_dashboard.session.data_choice import DataChoice
+from seqlvq_dashboard.session.kernel_bench import Bench, Fits
+from seqlvq_dashboard.session.kernel_choice import NAMES, KernelChoice
+from seqlvq_dashboard.session.kernel_worker import KernelWorker, missing
+from seqlvq_dashboard.session.link import Link, query_of
+from seqlvq_dashboard.session.session import Session
+from seqlvq_dashboard.session.state import Selection, State
+from seqlvq_dashboard.views.frame.page import Page
 
-SLOW = KernelChoice("mi-hmm", sampler="exact", n_samples=4096)
+SLOW = KernelChoice("mi-hmm", KernelOptions(sampler="exact", n_samples=4096))
 
 
 def with_session(script, **state):
     async def run():
-        session = Session(State(**state))
-        worker = KernelWorker(session)
+        session = Session(State(**state), asyncio.get_running_loop())
+        session.jobs.start(KernelWorker(session.store, session.jobs).run())
         session.player.start()
         try:
             await settled(session)
             return await script(session)
         finally:
-            worker.close()
             session.close()
 
     return asyncio.run(asyncio.wait_for(run(), 120))
@@ -48,9 +48,11 @@ async def settled(session):
 def test_changing_a_setting_gives_what_a_fresh_fit_gives():
     train, test = seqlvq.load("gap", per_class=15).split()
     bench = Bench(train, test, soft=False)
-    rows = bench.sample.data.sequences
+    rows, fits = bench.sample.data.sequences, Fits(bench)
     for steps, trust in ((0, None), (2, None), (2, 3.0), (2, 0.0), (1, 1e5)):
-        choice = KernelChoice("mi-hmm", em_steps=steps, n_states=3, trust=trust, n_samples=16)
+        choice = KernelChoice("mi-hmm").with_options(
+            em_steps=steps, n_states=3, trust=trust, n_samples=16
+        )
         fresh = kernels.MutualInformationKernel(
             "hmm",
             hmm=kernels.HMM(3, n_iter=steps, tol=0),
@@ -58,7 +60,7 @@ def test_changing_a_setting_gives_what_a_fresh_fit_gives():
             n_samples=16,
         )
         expected = fresh.fit(rows).matrix(rows)
-        np.testing.assert_allclose(bench.measure_kernel(choice).matrix, expected, atol=1e-9)
+        np.testing.assert_allclose(fits.measure(choice).matrix, expected, atol=1e-9)
 
 
 def test_a_large_set_is_sampled_and_test_data_shapes_no_kernel():
@@ -66,11 +68,11 @@ def test_a_large_set_is_sampled_and_test_data_shapes_no_kernel():
     other = Dataset(["DDDD"] * 2, [1, 2])
     one, two = Bench(train, test, soft=False), Bench(train, other, soft=False)
     assert (len(one.sample.rows), len(one.test_sample), len(one.pool.rows)) == (300, 300, 400)
-    found = [bench.measure_kernel(KernelChoice("fisher")) for bench in (one, two)]
+    found = [Fits(bench).measure(KernelChoice("fisher")) for bench in (one, two)]
     np.testing.assert_array_equal(found[0].matrix, found[1].matrix)
     expected = kernels.FisherKernel().fit(train.sequences)
     rows = one.sample.data.sequences
-    unscaled = found[0].matrix / one.kernel(KernelChoice("fisher")).scale_
+    unscaled = found[0].matrix / Fits(one).kernel(KernelChoice("fisher")).scale_
     np.testing.assert_allclose(unscaled, expected.matrix(rows) / expected.scale_, atol=1e-6)
 
 
@@ -82,14 +84,17 @@ def test_alignment_is_measured_as_scikit_learn_centres_it():
         -seqlvq.pairwise_distances(data.sequences, rows.sequences, costs=snapshot.costs) / 2
         for data in (rows, test)
     )
-    centre, found = KernelCenterer().fit(known).transform, bench.measure_alignment(snapshot.model)
+    centre, found = (
+        KernelCenterer().fit(known).transform,
+        bench.measure_alignment(snapshot.model.alignment),
+    )
     np.testing.assert_allclose(found.matrix, centre(known), atol=1e-5)
     expected = kernels.svm_accuracy(centre(known), rows.labels, centre(new), test.labels)
     assert found.accuracy == expected and found.spectrum.negative_share > 0
 
 
 def test_a_kernel_run_survives_reset_and_its_link():
-    choice = KernelChoice("fisher", drives=True, em_steps=1, information="full", k=2)
+    choice = KernelChoice("fisher", KernelOptions(em_steps=1, information="full", k=2), drives=True)
 
     async def script(session):
         session.player.start()
@@ -97,7 +102,7 @@ def test_a_kernel_run_survives_reset_and_its_link():
         return await settled(session)
 
     state = with_session(script, kernel=choice)
-    assert isinstance(state.snapshot.model.metric.kernel, kernels.FisherKernel)
+    assert isinstance(state.snapshot.model.kernel, kernels.FisherKernel)
     link = Link.read(dict(sorted(parse_qsl(query_of(state)), reverse=True)))
     assert (link.problems, link.epochs, link.state.kernel) == ([], 1, choice)
 
@@ -115,7 +120,7 @@ def test_a_bad_kernel_setting_in_a_link_is_named(name, text):
 def test_cancelling_a_slow_kernel_keeps_the_run_and_frees_the_player():
     async def script(session):
         player, store = session.player, session.store
-        run = store.state.run
+        run = store.state.history.experiment
         player.choose_kernel(replace(SLOW, drives=True))
         while not store.state.activities:
             await asyncio.sleep(0.005)
@@ -123,8 +128,12 @@ def test_cancelling_a_slow_kernel_keeps_the_run_and_frees_the_player():
         player.step()
         await player.idle()
         state = store.state
-        assert state.run is run and state.snapshot.epoch == 1 and not state.kernel.drives
-        assert (state.activities, state.kernels, state.notice) == ((), {}, None)
+        assert (
+            state.history.experiment is run
+            and state.snapshot.epoch == 1
+            and not state.kernel.drives
+        )
+        assert (state.activities, state.kernels, state.notice) == ((), (), None)
 
     with_session(script, data=DataChoice.built_in("coding"))
 
@@ -144,8 +153,8 @@ def test_every_kernel_drives_and_draws_awkward_data(own):
             session.player.choose_kernel(KernelChoice(name, drives=True))
             session.player.step()
             state = await settled(session)
-            assert state.history.driver.name == name and state.notice is None
-        assert [outcome.problem for outcome in state.kernels.values()] == [""] * len(NAMES)
+            assert state.recipe.driver.name == name and state.notice is None
+        assert [outcome.problem for outcome in state.kernels] == [""] * len(NAMES)
         for selection in (Selection("train"), Selection("test"), Selection(typed="A ?")):
             now = replace(state, selection=selection, enlarged="tabs")
             for view in (
@@ -153,6 +162,6 @@ def test_every_kernel_drives_and_draws_awkward_data(own):
                 *(t for t in page.tabs if t.title in ("Kernels", "Alignment")),
             ):
                 view.draw(now, view.prepare(now))
-                assert not re.search(r"\b(nan|inf)\b", view.html.tree)
+                assert_only_numbers(view, now)
 
     with_session(script, data=DataChoice("mine", own=own), tab="Kernels")

@@ -8,16 +8,20 @@ import pytest
 import seqlvq
 from seqlvq import Settings
 from seqlvq.kernels import target_alignment
-from seqlvq_dashboard.lessons import LESSONS, show_step
-from seqlvq_dashboard.session import Session
-from seqlvq_dashboard.state import State
+from seqlvq_dashboard.session.kernel_bench import Fits
+from seqlvq_dashboard.session.lessons import LESSONS, show_step
+from seqlvq_dashboard.session.session import Session
+from seqlvq_dashboard.session.state import State
 
 
 def play(name, seeds):
     """For each step of the lesson, the state that it ends in with each seed."""
 
     async def follow(seed):
-        session, states = Session(State(settings=Settings(seed=seed), speed="top")), []
+        session, states = (
+            Session(State(settings=Settings(seed=seed), speed="top"), asyncio.get_running_loop()),
+            [],
+        )
 
         async def painter():
             while True:
@@ -29,7 +33,7 @@ def play(name, seeds):
             await session.player.idle()
             states.append(state := session.store.state)
             assert (state.notice, state.snapshot.epoch) == (None, step.epochs)
-            assert state.run.start_settings.seed == seed
+            assert state.history.start_settings.seed == seed
         painting.cancel()
         session.close()
         return states
@@ -42,7 +46,7 @@ def last(states, curve="test"):
 
 
 def measured(state, name=None):
-    return state.history.bench.measure_kernel(state.kernel.only(name or state.kernel.name))
+    return Fits(state.bench).measure(state.kernel.only(name or state.kernel.name))
 
 
 def test_replacements():
@@ -108,17 +112,17 @@ def test_hidden_context():
         paths = np.array([p.argmax(axis=1) for p in hmm.posteriors(regions.train.sequences)])
         assert (np.diff(paths) != 0).mean() < 0.1
         assert (
-            regions.history.bench.hmm(regions.kernel.with_text("em_steps", "0")).history_[0]
+            Fits(regions.bench).hmm(regions.kernel.with_text("em_steps", "0")).history_[0]
             < hmm.history_[-1] - 100
         )
 
         hidden = measured(marginalized)
         assert hidden.accuracy >= 0.98 and hidden.target_alignment > 0.9
-        aligned = words.history.bench.measure_alignment(words.snapshot.model)
+        aligned = words.bench.measure_alignment(words.snapshot.model.alignment)
         for other in (measured(words), aligned):
             assert other.accuracy >= 0.9 and other.target_alignment < hidden.target_alignment - 0.05
 
-        assert lvq.snapshot.model.metric.kernel and lvq.snapshot.test.accuracy >= 0.98
+        assert lvq.snapshot.model.kernel and lvq.snapshot.test.accuracy >= 0.98
         across = seqlvq.embed(lvq.snapshot.distances(lvq.train)).points[:, 0]
         one, other = (across[lvq.train.labels == label] for label in lvq.train.classes)
         assert abs(one.mean() - other.mean()) > 4 * max(one.std(), other.std())
@@ -135,7 +139,7 @@ def test_model_trust():
         assert np.quantile(none.matrix[pairs], 0.9) < 0.15
         assert np.median(full.matrix[pairs]) > 0.8
         assert 0.4 < np.median(usual.matrix[pairs]) < 0.6
-        labels = states[0].history.bench.sample.classes
+        labels = states[0].bench.sample.classes
         same = (labels[:, None] == labels)[pairs]
         contrasts = [m.matrix[pairs][same].mean() - m.matrix[pairs][~same].mean() for m in found]
         assert contrasts[2] > 1.5 * max(contrasts[:2])

@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import seqlvq
+from dashboard_runs import state_of
 from seqlvq import Settings
-from seqlvq_dashboard.data_choice import DataChoice
-from seqlvq_dashboard.link import DATA_OPTIONS, Link, query_of
-from seqlvq_dashboard.state import History, State
+from seqlvq_dashboard.session.data_choice import DataChoice
+from seqlvq_dashboard.session.link import DATA_OPTIONS, Link, query_of
+from seqlvq_dashboard.session.state import State
 from seqlvq_dashboard.ui.theme import Theme
 
 
@@ -22,10 +23,10 @@ def test_a_link_leads_back_to_its_run(classes):
     run.change(freeze="gaps")
     run.edit_cost("=", None, 0.125, 22)
     run.step()
-    state = State(data, settings, "top", 9, History.of(run, data), run.snapshot)
+    state = state_of(run, data, speed="top", stop_every=9)
     state = replace(state, theme=Theme(dark=True, large=True))
     link = Link.read(dict(parse_qsl(query_of(state))))
-    assert (link.problems, link.epochs, tuple(link.changes)) == ([], 2, run.changes)
+    assert (link.problems, link.epochs, tuple(link.changes)) == ([], 2, run.history.changes)
     assert link.state.settings.values() == settings.values()
     for name in ("data", "speed", "stop_every", "theme"):
         assert getattr(link.state, name) == getattr(state, name)
@@ -44,6 +45,7 @@ def test_a_link_leads_back_to_its_run(classes):
         ("changes", '[[1,{"path":"x"}]]'),
         ("speed", "fast"),
         ("colour", "red"),
+        ("self", "1"),
     ],
 )
 def test_a_bad_value_is_named_and_the_rest_is_used(name, text):
@@ -58,3 +60,9 @@ NAMES = [*Settings.names(), *DATA_OPTIONS, "dataset", "epoch", "changes", "stop_
 @given(st.dictionaries(st.sampled_from(NAMES), st.text() | st.floats().map(str)))
 def test_any_link_gives_short_messages_at_worst(query):
     assert all(len(problem) < 400 for problem in Link.read(query).problems)
+
+
+def test_a_kernel_run_passes_over_changes_of_the_costs():
+    changes = '[[1,{"cost_rate":0.1}],[2,{"prototype_rate":0.5}]]'
+    link = Link.read({"kernel": "count", "lvq": "kernel", "changes": changes})
+    assert (link.problems, list(map(str, link.changes))) == ([], ["prototype_rate = 0.5"])

@@ -13,7 +13,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from command_line import refusal
+from command_line import SEQLVQ, refusal
 from seqlvq import limits
 from seqlvq_dashboard import server
 
@@ -26,11 +26,12 @@ from seqlvq_dashboard.ui.courier import Courier
 
 sessions, warmings = itertools.count(1), []
 
-def create_app():
+def create_app(loop):
     number = next(sessions)
     text = pn.pane.Str(f"Session {number}, warmed by {warmings}")
     take = lambda uploads: setattr(text, "object", f"Got {len(uploads[0].content)} bytes")
-    courier = Courier(types.SimpleNamespace(receiving=id, take=take), id)
+    recipient = types.SimpleNamespace(receiving=id, take=take)
+    courier = Courier(recipient, id, lambda act, data: act(data))
     pn.state.on_session_destroyed(lambda _: print("closed", number, flush=True))
     threading.Thread(target=threading.Event().wait, daemon=False).start()  # an endless epoch
     return pn.Column(text, courier, pn.pane.HTML('<button data-courier=pick>Pick</button>'))
@@ -101,6 +102,19 @@ def test_a_visit_from_start_to_ctrl_c(page, tmp_path):
         assert set(listening) <= {"127.0.0.1", "::1"}
         process.send_signal(signal.SIGINT)
         assert process.wait(10) == 0
+
+
+def test_the_real_app_through_the_real_command(page):
+    faults = []
+    page.on("pageerror", faults.append)
+    with running(SEQLVQ, "serve", "--no-browser", "--port", 0) as process:
+        page.goto(re.search(r"http\S+", process.stdout.readline())[0] + "?dataset=gap")
+        expect(page.locator(".chart canvas").first).to_be_visible(timeout=120_000)
+        page.get_by_role("button", name="Step", exact=True).click()
+        expect(page.get_by_text("Epoch 1", exact=True)).to_be_visible(timeout=120_000)
+        shows(page, "The last epoch made")
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(10), faults) == (0, [])
 
 
 def test_login_behind_the_documented_proxy(page, tmp_path):

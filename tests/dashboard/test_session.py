@@ -11,9 +11,10 @@ import numpy as np
 import seqlvq
 from dashboard_runs import reference
 from seqlvq import Settings, limits
-from seqlvq_dashboard.data_choice import DataChoice
-from seqlvq_dashboard.session import Session
-from seqlvq_dashboard.state import State
+from seqlvq_dashboard.session.data_choice import DataChoice
+from seqlvq_dashboard.session.recipe import Recipe
+from seqlvq_dashboard.session.session import Session
+from seqlvq_dashboard.session.state import Activity, State
 
 
 def on_loop(test):
@@ -25,7 +26,7 @@ def on_loop(test):
 
 
 def opened(paint=lambda state: None, **state):
-    session = Session(State(speed="top", **state))
+    session = Session(State(speed="top", **state), asyncio.get_running_loop())
 
     async def painter():
         while True:
@@ -40,7 +41,6 @@ def assert_same(state, run):
     assert state.snapshot.costs == run.snapshot.costs
     for name, curve in run.curves.items():
         np.testing.assert_array_equal(state.history.curves[name], curve)
-        np.testing.assert_array_equal(state.run.curves[name], curve)
 
 
 @on_loop
@@ -54,12 +54,19 @@ async def test_twenty_tabs_playing_at_once_each_get_their_own_run():
 
 
 @on_loop
-async def test_a_tab_in_a_long_epoch_holds_up_neither_its_pause_nor_another_tab():
+async def test_a_tab_in_a_long_epoch_holds_up_neither_its_pause_nor_another_tab(monkeypatch):
     heavy, light, release = opened(), opened(stop_every=2), threading.Event()
     await heavy.player.idle()
-    run, entered = heavy.store.state.run, asyncio.Event()
-    step, loop = run.step, asyncio.get_running_loop()
-    run.step = lambda: (loop.call_soon_threadsafe(entered.set), release.wait(60), step())
+    slow, entered = heavy.store.state.history.experiment, asyncio.Event()
+    step, loop = seqlvq.Run.step, asyncio.get_running_loop()
+
+    def long_step(run):
+        if run.history.experiment is slow:
+            loop.call_soon_threadsafe(entered.set)
+            release.wait(60)
+        return step(run)
+
+    monkeypatch.setattr(seqlvq.Run, "step", long_step)
     heavy.player.play()
     await entered.wait()
     light.player.play()
@@ -84,15 +91,15 @@ async def test_rapid_commands_never_mix_two_runs():
     player.pause()
     await player.idle()
     shown = [state for state in seen if state.history]
-    longest = max(state.history.last for state in shown)
+    longest = max(state.history.last.epoch for state in shown)
     truth = {name: reference(name, longest) for name in ("gap", "replacement")}
-    assert longest > 0 and {state.history.data.name for state in shown} == set(truth)
+    assert longest > 0 and {state.recipe.data.name for state in shown} == set(truth)
     for state in shown:
-        run, last = truth[state.history.data.name], state.history.last
+        run, last = truth[state.recipe.data.name], state.history.last.epoch
         assert state.notice is None
         assert state.snapshot.costs == run.at(state.snapshot.epoch).costs
         np.testing.assert_array_equal(state.history.curves["cost"], run.curves["cost"][: last + 1])
-    assert tab.store.state.data == tab.store.state.history.data
+    assert tab.store.state.data == tab.store.state.recipe.data
 
 
 @on_loop
@@ -102,7 +109,7 @@ async def test_training_waits_for_a_tab_that_paints_nothing():
     tab.painter.cancel()
     tab.player.play()
     await asyncio.sleep(0.3)
-    assert tab.store.state.playing and tab.store.state.run.snapshot.epoch <= 2
+    assert tab.store.state.playing and tab.store.state.snapshot.epoch <= 1
 
 
 @on_loop
@@ -129,7 +136,7 @@ async def test_the_run_survives_a_failed_load():
     tab.player.start(one_class, Settings(seed=5), epochs=4)
     await tab.player.idle()
     state = tab.store.state
-    assert "two classes" in state.notice.text and not state.playing
+    assert "two classes" in state.notice and not state.playing
     assert (state.data.name, state.settings.seed) == ("replacement", 0)
     assert_same(state, reference(epochs=1))
 
@@ -137,11 +144,12 @@ async def test_the_run_survives_a_failed_load():
 @on_loop
 async def test_a_saved_run_goes_on_and_resets_on_its_own_split():
     tab = opened()
-    tab.player.adopt(seqlvq.load_run(seqlvq.run_bytes(reference("gap", 2))))
+    history = seqlvq.load_run(seqlvq.run_bytes(reference("gap", 2))).history
+    data = DataChoice("saved", own=(history.train, history.test))
+    tab.player.adopt(history, Recipe(data, history.start_settings))
     tab.player.step()
-    saved = await asyncio.ensure_future(tab.player.with_run(seqlvq.run_bytes))
+    await tab.player.idle()
     assert_same(tab.store.state, reference("gap", 3))
-    assert seqlvq.load_run(saved).snapshot.epoch == 3
     tab.player.start()
     await tab.player.idle()
     assert_same(tab.store.state, reference("gap"))
@@ -151,18 +159,23 @@ async def test_a_saved_run_goes_on_and_resets_on_its_own_split():
 async def test_background_work_reports_progress_and_dies_with_the_tab():
     tab, results, ended = opened(), [], threading.Event()
 
-    def endless(progress, cancel):
+    def endless(job):
         try:
             while True:
-                progress(1, 4)
-                cancel.wait(0.01)
+                job.count(1, 4)
+                job.cancelled.wait(0.01)
         finally:
             ended.set()
 
-    tab.background("Endless", endless, results.append)
-    tab.background("Quick", lambda *_: 42, results.append)
-    while [(a.title, a.done) for a in tab.store.state.activities] != [("Endless", 1)]:
+    async def collect(work):
+        results.append(await tab.jobs.run(work, tab.jobs.current))
+
+    tab.jobs.start(collect(endless), "Endless")
+    tab.jobs.start(collect(lambda _: 42), "Quick")
+    await asyncio.wait([tab.jobs.start(collect(lambda _: 1 / 0), "Faulty")])
+    while tab.store.state.activities != (Activity("Endless", 0.25, "1 of 4"),):
         await asyncio.sleep(0.01)
+    assert "ZeroDivisionError" in tab.store.state.notice
     tab.close()
     assert await asyncio.to_thread(ended.wait, 60)
     assert results == [42] and tab.store.state.activities == ()

@@ -1,19 +1,20 @@
 """Every view draws awkward data, and hidden ones do nothing."""
 
-import re
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 import pytest
 
+import dashboard_runs
 import seqlvq
 from seqlvq import Dataset, Settings
-from seqlvq_dashboard.data_choice import DataChoice
-from seqlvq_dashboard.sample import Sample
-from seqlvq_dashboard.session import Session
-from seqlvq_dashboard.state import History, Selection, State
-from seqlvq_dashboard.views.page import Page
-from seqlvq_dashboard.views.status import story
+from seqlvq_dashboard.session.data_choice import DataChoice
+from seqlvq_dashboard.session.painter import Watched
+from seqlvq_dashboard.session.sample import Sample
+from seqlvq_dashboard.session.session import Session
+from seqlvq_dashboard.session.state import Selection, State
+from seqlvq_dashboard.views.frame.page import Page
+from seqlvq_dashboard.views.frame.status import story
 
 rng = np.random.default_rng(0)
 MANY = [[f"t{k}" for k in rng.integers(150, size=12)] for _ in range(40)]
@@ -25,16 +26,16 @@ AWKWARD = {
 }
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def page():
-    return Page(Session(State()), None)
+    return Page(Session(State(), None), None)
 
 
 def state_of(train, test):
     run = seqlvq.Run(train, test, Settings(per_class_costs=True, prototypes_per_class=2))
     run.step()
     data = DataChoice("mine", own=(train, test))
-    return State(data, history=History.of(run, data), snapshot=run.snapshot)
+    return dashboard_runs.state_of(run, data)
 
 
 @pytest.mark.parametrize("name", AWKWARD)
@@ -52,7 +53,7 @@ def test_every_view_draws(page, name):
         now = replace(state, cell=cell, **changes)
         for view in page.views:
             view.draw(now, view.prepare(now))
-            assert not re.search(r"\b(nan|inf)\b", view.html.tree)
+            dashboard_runs.assert_only_numbers(view, now)
 
 
 def test_only_the_chosen_tab_and_an_enlarged_card_are_drawn(page):
@@ -72,7 +73,36 @@ def test_a_sample_keeps_small_classes_and_says_what_it_is():
 def test_the_bottom_line_names_only_symbols_that_training_has_seen():
     data = seqlvq.load("replacement")
     state = state_of(Dataset(data.sequences, data.labels, alphabet="?ABCD"), None)
+    run = seqlvq.Run.resume(state.history)
     for _ in range(8):
-        snapshot = state.run.step()
-        line = story(replace(state, history=state.history.renewed(), snapshot=snapshot))
+        snapshot = run.step()
+        line = story(replace(state, history=run.history, snapshot=snapshot))
         assert "↔" in line and "?" not in line
+
+
+def test_a_view_depends_on_just_what_it_reads(page):
+    state = state_of(*AWKWARD["one symbol"])
+    watched, scoring = Watched(state), page.cards[0]
+    scoring.draw(watched, scoring.prepare(watched))
+    assert watched.changes(replace(state, cell=(0, 1), speed="top", part="train")) == {"cell"}
+
+
+def test_the_state_holds_nothing_that_can_change():
+    def visit(value, path):
+        assert not isinstance(value, list | dict | set | seqlvq.Run | seqlvq.Trainer), path
+        if isinstance(value, np.ndarray):
+            assert not value.flags.writeable, path
+        elif isinstance(value, tuple):
+            for part in value:
+                visit(part, path)
+        elif is_dataclass(value):
+            assert value.__dataclass_params__.frozen, path
+            for field in fields(value):
+                visit(getattr(value, field.name), f"{path}.{field.name}")
+
+    state = state_of(*AWKWARD["one symbol"])
+    run = seqlvq.Run.resume(state.history)
+    run.change(cost_rate=0.1)
+    visit(replace(state, history=run.history), "state")
+    with pytest.raises(AttributeError):
+        state.settings.seed = 1

@@ -50,20 +50,20 @@ def test_a_saved_run_goes_on_as_if_it_had_never_stopped(xs, labels, settings, te
     np.testing.assert_array_equal(model.model_.margins(xs), run.snapshot.model.margins(xs))
     assert model.predict(xs).tolist() == run.snapshot.model.predict(xs).tolist()
     loaded = load_run(content)
-    assert (loaded.changes, loaded.notes) == (run.changes, run.notes)
+    assert (loaded.history.changes, loaded.notes) == (run.history.changes, run.notes)
     assert loaded.trainer.train.sequences == xs and loaded.trainer.train.simulated
     for _ in range(2):
         ours, theirs = run.step(), loaded.step()
     np.testing.assert_array_equal(ours.model.coefficients, theirs.model.coefficients)
-    np.testing.assert_array_equal(ours.model.metric.matrices, theirs.model.metric.matrices)
+    np.testing.assert_array_equal(ours.model.alignment.matrices, theirs.model.alignment.matrices)
     np.testing.assert_equal(run.curves, loaded.curves)
 
 
 def test_version_1_opens_whole():
     run = load_run(VERSION_1)
     assert run.trainer.train.simulated and len(run.trainer.train) == len(run.trainer.test) == 20
-    assert list(map(str, run.changes)) == ["cost_rate = 0.2", "cost of A and B = 0.25"]
-    assert run.curves["epoch"].tolist() == list(run.frames) == [0, 1, 2, 3]
+    assert list(map(str, run.history.changes)) == ["cost_rate = 0.2", "cost of A and B = 0.25"]
+    assert run.curves["epoch"].tolist() == [s.epoch for s in run.history.snapshots] == [0, 1, 2, 3]
     assert run.at(2).costs.matrix[0, 1] == 0.25
     recorded = run.trainer.train.classes[run.snapshot.test.predicted]
     np.testing.assert_array_equal(
@@ -93,9 +93,9 @@ def test_other_files_are_refused(content):
 
 def test_a_newer_file_asks_for_an_upgrade():
     content = rewritten(
-        VERSION_1.read_bytes(), "header.json", lambda h: json.dumps(json.loads(h) | {"version": 2})
+        VERSION_1.read_bytes(), "header.json", lambda h: json.dumps(json.loads(h) | {"version": 3})
     )
-    with pytest.raises(InputError, match="version 2.*Upgrade"):
+    with pytest.raises(InputError, match="version 3.*Upgrade"):
         load_model(content)
 
 

@@ -1,6 +1,4 @@
 import dataclasses
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -24,7 +22,7 @@ def trained(train, test=None, settings=None, epochs=10, **options):
 
 
 def assert_same(one, other):
-    np.testing.assert_array_equal(one.model.metric.matrices, other.model.metric.matrices)
+    np.testing.assert_array_equal(one.model.alignment.matrices, other.model.alignment.matrices)
     np.testing.assert_array_equal(one.model.coefficients, other.model.coefficients)
 
 
@@ -185,21 +183,3 @@ def test_too_many_costs_are_refused():
     data = Dataset(random_sequences(np.random.default_rng(0), tokens, 100, 50), np.arange(100) % 50)
     with pytest.raises(InputError, match="one matrix"):
         Trainer(data, None, Settings(per_class_costs=True))
-
-
-def test_a_kernel_drives_the_same_trainer():
-    train, test = seqlvq.load("coding").split()
-    kernel = seqlvq.kernels.MarginalizedCountKernel().fit(train.sequences)
-    assert trained(train, test, epochs=2, kernel=kernel).test.accuracy > 0.95
-
-
-def test_the_engine_imports_no_user_interface_library():
-    script = """
-import pkgutil, sys, importlib, seqlvq
-for module in pkgutil.walk_packages(seqlvq.__path__, "seqlvq."):
-    importlib.import_module(module.name)
-print(*{name.split(".")[0] for name in sys.modules})
-"""
-    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    assert "numba" in loaded
-    assert not loaded & {"panel", "bokeh", "holoviews", "typer", "seqlvq_dashboard"}

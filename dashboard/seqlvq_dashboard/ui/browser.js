@@ -2,25 +2,6 @@
 
 const KEYS = new Set([" ", "ArrowLeft", "ArrowRight", "Escape"])
 
-// At every paint, Bokeh rewrites a style sheet for each glyph and axis, and asks the page's styles
-// for an override of each colour and font. Here the sheets stay the same and there are no
-// overrides, yet the browser would spend much of each frame working its styles out again.
-Bokeh.require("core/dom").InlineStyleSheet.prototype._update = function (css) {
-  if (this.el.textContent !== css) this.el.textContent = css
-}
-Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
-Object.defineProperty(Bokeh.require("models/plots/plot_canvas").PlotView.prototype, "base_font_size", {
-  get: () => 13, // only for type in em, which no plot uses
-})
-
-// Bokeh keeps four more copies of each glyph up to date, for selected, unselected, muted and
-// thinned data. No plot here ever shows one.
-Bokeh.require("models/glyphs/glyph").GlyphView.prototype.set_base = function () {
-  for (const step of ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"]) {
-    this[step] = () => {}
-  }
-}
-
 export function render({model}) {
   const page = document.documentElement
 

@@ -20,12 +20,17 @@ class Browser(JSComponent):
     _esm = Path(__file__).with_name("browser.js")
 
     def __init__(
-        self, theme: Theme, on_key: Callable[[str], None], on_rem: Callable[[int], None]
+        self,
+        theme: Theme,
+        loop: asyncio.AbstractEventLoop,
+        on_key: Callable[[str], None],
+        on_rem: Callable[[int], None],
     ) -> None:
         super().__init__(colours=theme.css, large=theme.large, margin=0)
         self._on_key, self._on_rem = on_key, on_rem
         self.ready = asyncio.Event()  # set while the browser has no frame left to paint
         self.ready.set()
+        self.on_msg(lambda event: loop.call_soon_threadsafe(self._receive, event.data))
 
     def send_frame(self, theme: Theme, query: str | None) -> None:
         self.ready.clear()
@@ -33,7 +38,7 @@ class Browser(JSComponent):
             frame=self.frame + 1, colours=theme.css, large=theme.large, query=query or self.query
         )
 
-    def _handle_msg(self, message: dict[str, Any]) -> None:
+    def _receive(self, message: dict[str, Any]) -> None:
         match message:
             case {"painted": int(frame)} if frame == self.frame:
                 self.ready.set()

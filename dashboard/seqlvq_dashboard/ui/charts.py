@@ -8,23 +8,13 @@ import numpy as np
 import panel as pn
 from bokeh import events, models
 from bokeh.core.properties import validate
-from bokeh.core.serialization import Serializer
 from bokeh.plotting import figure
 
 from .html import Node, el
 from .theme import Theme, packed
 
 FONT = "system-ui, sans-serif"
-
-
-def _encode(array: np.ndarray, serializer: Serializer) -> Any:
-    """Small arrays go inline. As two websocket messages each, they took as long as painting."""
-    return (Serializer(deferred=False) if array.nbytes < 8192 else serializer)._encode_ndarray(
-        array
-    )
-
-
-Serializer.register(np.ndarray, _encode)
+MOST_INLINE = 1000  # values of a column; an array would travel as two further messages
 
 
 class Layer:
@@ -35,7 +25,7 @@ class Layer:
 
     def show(self, **columns: Any) -> None:
         """Send the columns that differ from those that the browser has."""
-        old = self.source.data
+        old, columns = self.source.data, {name: _inline(v) for name, v in columns.items()}
         if new := {k: v for k, v in columns.items() if k not in old or not _equal(old[k], v)}:
             with validate(False):  # Bokeh would check every element
                 self.source.data.update(new)
@@ -59,7 +49,7 @@ class Chart:
             toolbar_location=None,
             sizing_mode="stretch_both",
             outline_line_color=None,
-            lod_threshold=None,  # see browser.js
+            lod_threshold=None,
             **options,
         )
         plot.grid.visible = False
@@ -220,6 +210,11 @@ def round_limits(values: np.ndarray) -> tuple[float, float]:
     low, high = np.quantile(values[::3], [0.01, 0.99])
     step = round_up((high - low) / 6 if high - low > 1e-6 * abs(high) else abs(high) / 6)
     return low // step * step, (high // step + 1) * step
+
+
+def _inline(column: Any) -> Any:
+    small = isinstance(column, np.ndarray) and column.size <= MOST_INLINE
+    return column.tolist() if small else column
 
 
 def _equal(old: Any, new: Any) -> bool:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .html import Handler, Node, el
+import param
+
+from .html import Field, Handler, Node, el
 from .theme import class_colour
 
 ICONS = {  # outlines on a grid of 24
@@ -30,12 +32,18 @@ def button(
     icon: str | None = None,
     look: str = "plain",
     pressed: bool | None = None,
+    disabled: bool = False,
+    face: Node = None,
 ) -> Node:
-    """`look` is "plain", "primary", "chip", or "icon" for one without visible text."""
+    """`look` is "plain", "primary", "chip", or "icon" for one without visible text.
+
+    A `face` is shown in place of the label.
+    """
     return el(
         f"button.{look}",
         el("svg.icon", el("path", d=ICONS[icon]), viewBox="0 0 24 24") if icon else None,
-        None if look == "icon" else label,
+        None if look == "icon" else face or label,
+        disabled=disabled,
         on=Handler(label, lambda _: action()),
         title=help,
         aria_label=label,
@@ -43,29 +51,24 @@ def button(
     )
 
 
-def courier_button(label: str, help: str, errand: str, look: str = "plain") -> Node:
+def courier_button(
+    label: str, help: str, deed: str, look: str = "plain", disabled: bool = False
+) -> Node:
     """A button that acts within the browser; see `Courier`."""
-    return el(f"button.{look}", label, data_courier=errand, title=help)
-
-
-def disabled(control: Node, when: bool) -> Node:
-    tag, attributes, children = control
-    return [tag, attributes | {"disabled": True}, children] if when else control
+    return el(f"button.{look}", label, data_courier=deed, title=help, disabled=disabled)
 
 
 def select(
     label: str, help: str, options: Mapping[Any, str], chosen: Any, choose: Callable[[Any], object]
-) -> Node:
+) -> Field:
     """A drop-down list of `options`, which maps each value to its text."""
     values = {str(value): value for value in options}
-    return el(
-        "select",
-        *(el("option", text, value=str(value)) for value, text in options.items()),
-        value=str(chosen),
-        on=Handler(label, lambda text: choose(values[text]) if text in values else None),
-        title=help,
-        aria_label=label,
-    )
+    items = (el("option", text, value=str(value)) for value, text in options.items())
+
+    def pick(text: str) -> object:
+        return choose(values[text]) if text in values else None
+
+    return _field("select", label, help, pick, *items, value=str(chosen))
 
 
 def switch(
@@ -81,31 +84,40 @@ def switch(
 
 def entry(
     label: str, help: str, value: Any, enter: Callable[[str], object], placeholder: str = ""
-) -> Node:
+) -> Field:
     """A field for a number or text. `enter` gets what was typed, and checks it."""
-    return el(
-        "input",
-        type="text",
-        value="" if value is None else f"{value:g}" if isinstance(value, float) else str(value),
-        placeholder=placeholder,
-        spellcheck="false",
-        on=Handler(label, lambda text: enter(text.strip())),
-        title=help,
-        aria_label=label,
-    )
+    text = "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+    attributes = {"type": "text", "value": text, "placeholder": placeholder, "spellcheck": "false"}
+    return _field("input", label, help, lambda typed: enter(typed.strip()), **attributes)
 
 
-def checkbox(label: str, help: str, checked: bool, choose: Callable[[bool], object]) -> Node:
-    handler = Handler(label, lambda text: choose(text == "True"))
-    return el("input", type="checkbox", checked=checked, on=handler, title=help, aria_label=label)
+def checkbox(label: str, help: str, checked: bool, choose: Callable[[bool], object]) -> Field:
+    attributes = {"type": "checkbox", "checked": checked}
+    return _field("input", label, help, lambda text: choose(text == "True"), **attributes)
 
 
-def labelled(control: Node) -> Node:
+def option_field(
+    declared: Any, help: str, value: Any, enter: Callable[[str], object], empty: str
+) -> Field:
+    """The field that suits one of the engine's options. `enter` gets its value as text."""
+    label = declared.label
+    if isinstance(declared, param.Boolean):
+        return checkbox(label, help, value, lambda checked: enter(str(checked)))
+    if isinstance(declared, param.Selector):
+        return select(label, help, {choice: choice for choice in declared.objects}, value, enter)
+    return entry(label, help, value, enter, empty)
+
+
+def _field(
+    tag: str, label: str, help: str, call: Callable[[str], object], *children: Node, **more: Any
+) -> Field:
+    element = el(tag, *children, on=Handler(label, call), title=help, aria_label=label, **more)
+    return Field(label, help, element)
+
+
+def labelled(field: Field) -> Node:
     """A control with its name beside it."""
-    attributes = control[1]
-    return el(
-        "label.field", el("span", attributes["aria-label"]), control, title=attributes["title"]
-    )
+    return el("label.field", el("span", field.label), field, title=field.help)
 
 
 def class_tag(label: Any, position: int) -> Node:

@@ -37,7 +37,7 @@ class _Offer:
         view, ends = memoryview(self.stream), accumulate(self.sizes)
         parts = (bytes(view[end - size : end]) for size, end in zip(self.sizes, ends, strict=True))
         return [
-            seqlvq.data.Upload(name, part.decode(errors="replace") if self.pasted else part)
+            seqlvq.io.Upload(name, part.decode(errors="replace") if self.pasted else part)
             for name, part in zip(self.names, parts, strict=True)
         ]
 
@@ -50,10 +50,16 @@ class Courier(JSComponent):
 
     _esm = Path(__file__).with_name("courier.js")
 
-    def __init__(self, recipient: Recipient, report: Callable[[str, bool], None]) -> None:
+    def __init__(
+        self,
+        recipient: Recipient,
+        report: Callable[[str, bool], None],
+        attempt: Callable[..., None],
+    ) -> None:
         super().__init__(margin=0)
         self._recipient, self._report, self._document = recipient, report, pn.state.curdoc
         self._offer: _Offer | None = None
+        self.on_msg(lambda event: attempt(self._receive, event.data))
 
     def download(self, name: str, content: bytes) -> None:
         self._post({"save": name, "content": content})
@@ -68,7 +74,7 @@ class Courier(JSComponent):
     def _post(self, message: dict[str, Any]) -> None:
         self._document.add_next_tick_callback(partial(self._send_msg, message))
 
-    def _handle_msg(self, message: dict[str, Any]) -> None:
+    def _receive(self, message: dict[str, Any]) -> None:
         offer = self._offer
         try:
             match message:
@@ -86,7 +92,7 @@ class Courier(JSComponent):
                     self._report(text[:200], worked)
         except InputError as problem:
             self.abandon()
-            self._recipient.refuse(problem.with_traceback(None))
+            self._recipient.refuse(problem)
 
     def _go_on(self, offer: _Offer) -> None:
         self._offer, start, size = offer, len(offer.stream), sum(offer.sizes)

@@ -1,15 +1,22 @@
-// Keeps the DOM equal to the tree of html.py: [tag, attributes, children], or text.
+// Keeps the DOM equal to the tree of html.py: [tag, attributes, children], text, or null.
+//
+// A field takes its value from the tree, except while the user has it: a text field while it has
+// the focus, a slider while it is dragged, and any field until the server has answered its change.
+// So a refused value is put back without any view having to ask for that.
 
 const SVG = new Set(["svg", "path"])
-const FIELDS = new Set(["INPUT", "SELECT"])
+const FIELDS = "input, select"
 
-export function render({model, el}) {
+export function render({model}) {
   model.get_child("slots") // tells Panel to render again when a slot is added
+  const root = document.createElement("div")
+  root.className = "root"
+  let dragged = null
 
   function patchChildren(parent, nodes) {
     nodes.forEach((node, index) => {
       const old = parent.childNodes[index]
-      const now = Array.isArray(node) ? patchElement(old, ...node) : patchText(old, String(node))
+      const now = Array.isArray(node) ? patchElement(old, ...node) : patchText(old, `${node ?? ""}`)
       if (now !== old) old ? old.replaceWith(now) : parent.append(now)
     })
     while (parent.childNodes.length > nodes.length) parent.lastChild.remove()
@@ -23,24 +30,35 @@ export function render({model, el}) {
 
   function patchElement(old, tag, attributes, children) {
     const {value, ...rest} = attributes
-    const same = old?.localName === tag && old.given["slot-index"] === rest["slot-index"]
-    const element = same ? old : create(tag)
+    const element = isSame(old, tag, rest) ? old : create(tag)
     for (const name in element.given) if (!(name in rest)) element.removeAttribute(name)
     for (const name in rest) {
       if (element.given[name] !== rest[name]) element.setAttribute(name, rest[name])
     }
     element.given = rest
+    element.wanted = value
     if ("slot-index" in rest) {
       const child = model.get_child("slots")[rest["slot-index"]]
       if (child && child.parentNode !== element) element.replaceChildren(child)
     } else {
       patchChildren(element, children)
     }
-    if (rest.type === "checkbox") element.checked = "checked" in rest
-    else if (value !== undefined && !element.editing && element.value !== String(value)) {
-      element.value = value
-    }
+    showValue(element)
     return element
+  }
+
+  function isSame(old, tag, attributes) {
+    if (old?.localName !== tag || old.given["slot-index"] !== attributes["slot-index"]) return false
+    return !old.matches(FIELDS) || old.given.on === attributes.on
+  }
+
+  function showValue(element) {
+    const typing = element.type === "text" && element.getRootNode().activeElement === element
+    if (typing || element === dragged || element.sent > model.content.answered) return
+    if (element.type === "checkbox") element.checked = "checked" in element.given
+    else if (element.wanted !== undefined && element.value !== `${element.wanted}`) {
+      element.value = element.wanted
+    }
   }
 
   function create(tag) {
@@ -49,7 +67,7 @@ export function render({model, el}) {
       : document.createElement(tag)
     element.given = {}
     if (tag === "dialog") { // modal for as long as it is in the tree
-      const close = () => model.send_msg({name: element.given["on-close"], value: ""})
+      const close = () => send(element, element.given["on-close"])
       queueMicrotask(() => element.isConnected && element.showModal())
       element.addEventListener("close", close)
       element.addEventListener("cancel", (event) => (event.preventDefault(), close()))
@@ -58,31 +76,28 @@ export function render({model, el}) {
     return element
   }
 
-  function send(element) {
+  function send(element, name = element.given?.on) {
+    if (!name) return
     const value = element.type === "checkbox" ? element.checked : (element.value ?? "")
-    if (element.given.on) model.send_msg({name: element.given.on, value})
+    element.sent = serial = Math.max(serial, model.content.answered) + 1
+    model.send_msg({name, value, serial})
   }
+  let serial = 0
 
-  const root = document.createElement("div")
-  root.className = "root"
-  root.addEventListener("click", ({target}) => {
+  const listen = (type, act) => root.addEventListener(type, ({target}) => act(target))
+  listen("click", (target) => {
     const element = target.closest("[on]")
-    if (element && !FIELDS.has(element.tagName)) send(element)
+    if (element && !element.matches(FIELDS)) send(element)
   })
-  root.addEventListener("input", ({target}) => {
-    if (!target.given) return
-    target.editing = true // the server must not overwrite what is being typed or dragged
-    if (target.type === "range") send(target)
-  })
-  root.addEventListener("change", ({target}) => {
-    if (!target.given) return
-    target.editing = false
-    if (target.type !== "range") send(target)
-  })
-  root.addEventListener("focusout", ({target}) => (target.editing = false))
+  listen("input", (target) => target.type === "range" && send(target))
+  listen("change", (target) => target.type !== "range" && send(target))
+  listen("focusout", (target) => target.given && setTimeout(() => showValue(target)))
+  listen("pointerdown", (target) => (dragged = target.type === "range" ? target : null))
+  for (const type of ["pointerup", "pointercancel"]) listen(type, () => (dragged = null))
 
-  const draw = () => patchChildren(root, JSON.parse(model.tree))
-  model.on("tree", draw)
+  const draw = () => patchChildren(root, JSON.parse(model.content.tree))
+  model.on("content.tree", draw)
+  model.on("content.answered", () => root.querySelectorAll(FIELDS).forEach(showValue))
   draw()
   return root
 }

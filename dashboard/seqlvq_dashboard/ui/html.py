@@ -2,14 +2,14 @@
 
 A string in a tree is always text, never markup, so users' labels and symbols are safe in it. One
 component holds a view's every control: a widget for each would load slowly, and lay the whole
-page out again on each epoch.
+page out again on each epoch. html.js has the rules by which a field takes a value from the tree.
 """
 
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import param
 from panel.custom import Children, JSComponent
@@ -18,7 +18,22 @@ from panel.viewable import Viewable
 _SHEETS = sorted(Path(__file__).with_name("styles").glob("*.css"))
 
 Node = Any
-"""An element from `el`, a string, a Panel object, or None for nothing."""
+"""An `Element`, a `Field`, a string, a Panel object, or None, which keeps an empty place."""
+
+
+class Element(NamedTuple):
+    tag: str
+    attributes: dict[str, Any]
+    children: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Field:
+    """A control that holds a value, with its name and its line of help."""
+
+    label: str
+    help: str
+    element: Element
 
 
 @dataclass(frozen=True)
@@ -29,7 +44,7 @@ class Handler:
     call: Callable[[str], object]
 
 
-def el(tag: str, *children: Node, **attributes: Any) -> Node:
+def el(tag: str, *children: Node, **attributes: Any) -> Element:
     """An element, as in `el("p.note.wide", "text", aria_label="...", on=Handler(...))`.
 
     An attribute that is None or False is left out.
@@ -40,27 +55,37 @@ def el(tag: str, *children: Node, **attributes: Any) -> Node:
     }
     if classes:
         kept["class"] = " ".join(classes)
-    return [tag, kept, [child for child in children if child is not None]]
+    return Element(tag, kept, children)
+
+
+class Content(param.Parameterized):
+    """Apart from `Html`, since Panel 1.9 searches all of a component's plots when it changes."""
+
+    tree = param.String("[]")
+    answered = param.Integer(0)
 
 
 class Html(JSComponent):
     """Shows the nodes given to `show`. Handlers are called through `attempt`."""
 
-    tree = param.String("[]")
+    content = param.ClassSelector(class_=Content)
     slots = Children()
 
     _esm = Path(__file__).with_name("html.js")
     _stylesheets = ["".join(sheet.read_text("utf-8") for sheet in _SHEETS)]
 
     def __init__(self, attempt: Callable[..., None]) -> None:
-        super().__init__(sizing_mode="stretch_both", margin=0)
-        self._attempt = attempt
+        super().__init__(content=Content(), sizing_mode="stretch_both", margin=0)
+        self.heard = 0  # the serial number of the last message that was acted on
         self._handlers: dict[str, Handler] = {}
+        self.on_msg(lambda event: attempt(self._act, event.data))
 
     def show(self, *nodes: Node) -> None:
         handlers, slots = {}, list(self.slots)
 
         def encode(value: Any) -> Any:
+            if isinstance(value, Field):
+                return value.element
             if isinstance(value, Handler):
                 handlers[value.name] = value
                 return value.name
@@ -70,16 +95,18 @@ class Html(JSComponent):
                 slots.append(value)
             return el("div.slot", slot_index=slots.index(value))
 
-        tree = json.dumps(el("div", *nodes)[2], default=encode, separators=(",", ":"))
+        tree = json.dumps(nodes, default=encode, separators=(",", ":"), allow_nan=False)
         self._handlers = handlers
         if len(slots) > len(self.slots):
             self.slots = slots
-        self.tree = tree
+        self.content.tree = tree
 
-    @classmethod
-    def _patch_datamodel_ref(cls, props: Any, ref: str) -> None:
-        """Skips Panel's slow search, on each update, of the slots' plots for nested data models."""
+    def answer(self, serial: int) -> None:
+        """Say that the tree now shows what became of the messages up to `serial`."""
+        if serial != self.content.answered:
+            self.content.answered = serial
 
-    def _handle_msg(self, message: dict[str, str]) -> None:
+    def _act(self, message: dict[str, Any]) -> None:
+        self.heard = int(message["serial"])
         if handler := self._handlers.get(message["name"]):
-            self._attempt(handler.call, str(message["value"]))
+            handler.call(str(message["value"]))

@@ -4,16 +4,17 @@ from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from .. import limits
+from ..compiled import compiled
 from ..data.alphabet import Alphabet, Encoded, as_sequences
+from ..progress import tracked_map
 from ..threads import parallel_map, row_blocks
+from ..vector import NARROW_BYTES
 from .costs import Costs
 from .scores import ROWS, best_scores
 from .soft import soft_distance_matrix
 from .table import fill_table
-from .vector import NARROW_BYTES
 
 PRECISION = 1e-6
 _LARGE_CELLS = 1e9
@@ -154,8 +155,11 @@ def _all_scores(
     ]
     scores = np.zeros((len(queries.ranks), len(targets.ranks)), table.dtype)
     sides = codes, offsets, targets.codes, targets.starts, targets.lengths
-    parallel_map(
-        lambda span: best_scores(padded, *sides, span, tile, mirror, scores), spans, n_jobs
+    tracked_map(
+        "Aligning",
+        lambda span: best_scores(padded, *sides, span, tile, mirror, scores),
+        spans,
+        n_jobs,
     )
     return scores
 
@@ -171,7 +175,7 @@ def _cuts(offsets: np.ndarray, symbols: float, multiple: int) -> list[tuple[int,
     return list(pairwise(np.unique(np.append(np.minimum(starts, count), count)).tolist()))
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _unfold(
     scores: np.ndarray,
     x_ranks: np.ndarray,
@@ -188,7 +192,7 @@ def _unfold(
             out[i, j] = (gaps + y_gaps[j] - scores[rank, np.uintp(y_ranks[j])]) * unit
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _redo_cancelled(
     matrix: np.ndarray,
     xs: np.ndarray,
@@ -210,7 +214,7 @@ def _redo_cancelled(
                 out[i, j] = 0 if free else fill_table(a, b, matrix, 2)[len(a) % 2, -1]
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _totals(codes: np.ndarray, offsets: np.ndarray, values: np.ndarray) -> np.ndarray:
     """For each sequence, the sum of its symbols' values."""
     totals = np.empty(len(offsets) - 1)
@@ -222,7 +226,7 @@ def _totals(codes: np.ndarray, offsets: np.ndarray, values: np.ndarray) -> np.nd
     return totals
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _pack(
     codes: np.ndarray,
     starts: np.ndarray,

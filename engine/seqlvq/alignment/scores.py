@@ -8,27 +8,27 @@ nothing, so sequences of unequal length can share a pass.
 from typing import Any
 
 import numpy as np
-from numba import njit
 
-from .vector import NARROW_BYTES, load, maximum, store, store_columns
+from ..compiled import compiled, inlined
+from ..vector import NARROW_BYTES, load, maximum, store, store_columns
 
 ROWS = 8  # query symbols kept in registers during one pass over a tile
 
 
-@njit(inline="always")
+@inlined
 def _cell(diagonal: Any, up: Any, left: Any, profile: np.ndarray, at: int) -> tuple[Any, Any]:
     """The next row's diagonal, and this cell."""
     return left, maximum(maximum(diagonal + load(profile, at), left), up)
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _aligned(size: int, like: np.ndarray) -> np.ndarray:
     """An empty array that starts on a cache line, so that no vector straddles two."""
     raw = np.empty(size + 64, like.dtype)
     return raw[(64 - np.int64(raw.ctypes.data) % 64) // like.itemsize :]
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def best_scores(
     table: np.ndarray,
     queries: np.ndarray,

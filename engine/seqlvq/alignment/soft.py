@@ -6,11 +6,11 @@ import numpy as np
 
 from ..data.alphabet import Encoded, Symbols, as_sequences
 from ..errors import InputError
-from ..threads import parallel_map
+from ..progress import tracked_map
+from ..vector import WIDE_BYTES
 from .costs import Costs
 from .softmin import add_gradient, soft_distances
 from .table import check_table_size
-from .vector import WIDE_BYTES
 
 _NO_CLOUD = np.zeros((0, 0))
 _SHARES = 8  # a fixed number of partial sums, so the total does not depend on the thread count
@@ -34,7 +34,7 @@ def soft_distance_matrix(
         row, targets = (order[rank], order[: rank + 1]) if mirror else (rank, order)
         soft_distances(matrix, beta, xs[row], ys.codes, ys.offsets, targets, out[row])
 
-    parallel_map(fill, range(len(xs))[::-1], n_jobs)
+    tracked_map("Aligning", fill, range(len(xs))[::-1], n_jobs)
     return np.maximum(out, out.T) if mirror else out
 
 
@@ -63,7 +63,7 @@ def weighted_gradient(
             add_gradient(matrix, beta, xs[rows[start]], *targets, total, _NO_CLOUD)
         return total
 
-    return sum(parallel_map(share, range(_SHARES), n_jobs), np.zeros(matrix.shape))
+    return sum(tracked_map("Aligning", share, range(_SHARES), n_jobs), np.zeros(matrix.shape))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,12 +10,12 @@ border. Shorter targets are padded, and each lane's distance is read at its own 
 from typing import Any
 
 import numpy as np
-from numba import njit
 
-from .vector import WIDE_BYTES, at_most, decay, is_zero, load_wide, maximum, minimum, store
+from ..compiled import compiled, inlined
+from ..vector import WIDE_BYTES, at_most, decay, is_zero, load_wide, maximum, minimum, store
 
 
-@njit(inline="always")
+@inlined
 def _softmin(a: Any, b: Any, c: Any, beta: float) -> Any:
     """Measured from the least of the three, whose weight is then 1 and needs no exponential."""
     low, high = minimum(a, b), maximum(a, b)
@@ -25,7 +25,7 @@ def _softmin(a: Any, b: Any, c: Any, beta: float) -> Any:
     return least + (x * wx + y * wy) / (1.0 + wx + wy)
 
 
-@njit(inline="always")
+@inlined
 def _slopes(a: Any, b: Any, c: Any, value: Any, beta: float, tilt: float) -> tuple[Any, Any, Any]:
     """The derivatives of `value` = softmin(a, b, c) if `tilt` is beta; its weights if it is 0."""
     if beta == np.inf:
@@ -42,7 +42,7 @@ def _slopes(a: Any, b: Any, c: Any, value: Any, beta: float, tilt: float) -> tup
     )
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _profile(
     matrix: np.ndarray, query: np.ndarray, codes: np.ndarray, offsets: np.ndarray, block: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -75,14 +75,14 @@ def _profile(
     return profile, slots, targets, ends
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _first_row(inserts: np.ndarray, row: np.ndarray) -> None:
     lanes = WIDE_BYTES // row.itemsize
     for at in range(len(row)):
         row[at] = 0 if at < lanes else row[at - lanes] + inserts[at]
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _next_row(
     above: np.ndarray, replaces: np.ndarray, inserts: np.ndarray, beta: float, row: np.ndarray
 ) -> None:
@@ -98,7 +98,7 @@ def _next_row(
         store(row, at, left)
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def soft_distances(
     matrix: np.ndarray,
     beta: float,
@@ -121,7 +121,7 @@ def soft_distances(
             out[block[lane]] = row[ends[lane]]
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def add_gradient(
     matrix: np.ndarray,
     beta: float,

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from .. import limits
+from ..compiled import compiled
 from ..data.alphabet import Symbols, as_sequences
 from .costs import GAP, Costs
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def fill_table(a: np.ndarray, b: np.ndarray, matrix: np.ndarray, rows: int) -> np.ndarray:
     """The last `rows` rows of d*(a[:i], b[:j]), row i at `i % rows`: the Bellman equation."""
     gap = len(matrix) - 1
@@ -26,7 +26,7 @@ def fill_table(a: np.ndarray, b: np.ndarray, matrix: np.ndarray, rows: int) -> n
     return table
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def trace_back(a: np.ndarray, b: np.ndarray, matrix: np.ndarray, table: np.ndarray) -> np.ndarray:
     """One optimal alignment, as rows (code in a, code in b). Ties prefer a replacement."""
     gap = len(matrix) - 1

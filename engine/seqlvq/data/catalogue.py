@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -86,9 +85,9 @@ def load(
     """
     if name not in DATASETS:
         raise InputError(f"There is no data set {name!r:.40}; choose from {', '.join(DATASETS)}.")
-    _check_whole("seed", seed, 0)
+    limits.whole_number("seed", seed, 0, 2**63 - 1)
     if per_class is not None:
-        _check_whole("per_class", per_class, 1)
+        limits.whole_number("per_class", per_class, 1, limits.ROWS)
     if part is not None and not (name.startswith("chromosomes") and part in chromosomes.PARTS):
         raise InputError(f"{name} has no part {part!r:.20}; the chromosomes have 'a' and 'b'.")
     chosen = None if classes is None else list(classes)
@@ -137,11 +136,6 @@ def _known(classes: list[Any] | None, known: list[Any]) -> list[Any]:
         choices = ", ".join(map(repr, known))
         raise InputError(f"Cannot use classes={classes!r:.60}; choose some of {choices}.")
     return [label for label in known if label in classes]
-
-
-def _check_whole(what: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{what} must be a whole number of at least {least}, not {value!r:.20}.")
 
 
 def _check_rows(n_classes: int, per_class: int | None) -> None:

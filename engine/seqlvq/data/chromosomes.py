@@ -1,6 +1,7 @@
 """The Copenhagen chromosomes: where they lie, and what their letters mean."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -10,13 +11,13 @@ import platformdirs
 from ..errors import InputError
 from .alphabet import Alphabet, Symbols
 from .dataset import Dataset
-from .files import copenhagen
-from .files.source import Source
 
 ALPHABET = Alphabet("fedcba=ABCDEF")  # steps of -6 to +6 in density
 CLASSES = range(1, 23)
 PARTS = ("a", "b")
 PER_FILE = 100
+COLUMNS = ("id", "field 2", "class", "length", "field 5", "sequence")
+LINE = re.compile(r"/\s*(\d+)\s+(\d+)\s+(\d{1,9})\s+(\d{1,9})\s+(\d+)\s*/[\s,;]*([a-fA-F=]*)")
 
 
 class ChromosomesMissing(InputError):
@@ -48,13 +49,14 @@ def real_chromosomes(classes: Iterable[int], parts: Iterable[str]) -> Dataset:
                 f"The real chromosomes are not installed: {name} is not in {path.parent}. "
                 "Run `seqlvq fetch`, or use chromosomes-simulated."
             )
-        found = [cells for _, cells in copenhagen.records(Source.of(path))]
+        lines = LINE.findall(path.read_text("ascii", errors="replace"))
+        found = [cells for cells in lines if int(cells[3]) == len(cells[5])]
         if len(found) != PER_FILE:
             raise InputError(
                 f"{path} has {len(found)} chromosomes, not {PER_FILE}. Run `seqlvq fetch` again."
             )
         rows += found
-    columns = dict(zip(copenhagen.COLUMNS, zip(*rows, strict=True), strict=True))
+    columns = dict(zip(COLUMNS, zip(*rows, strict=True), strict=True))
     labels = list(map(int, columns["class"]))
     return Dataset(columns["sequence"], labels, alphabet=ALPHABET, ids=columns["id"])
 

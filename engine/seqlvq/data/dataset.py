@@ -78,6 +78,11 @@ class Dataset:
             return np.array([], dtype=object)
         return np.array(sorted(set(self.labels.tolist())), dtype=self.labels.dtype)
 
+    @property
+    def row_ids(self) -> list[Any]:
+        """The `ids`, or else the rows' numbers."""
+        return self.ids or list(range(1, len(self) + 1))
+
     def label_codes(self, classes: np.ndarray | None = None) -> np.ndarray:
         """Each row's position in `classes` (by default our own), or -1 if it is not there."""
         if self.labels is None:
@@ -122,8 +127,7 @@ class Dataset:
 
     def folds(self, n_folds: int = 5, seed: int = 0) -> list[tuple["Dataset", "Dataset"]]:
         """Stratified cross-validation: (train, test) pairs, identical sequences on one side."""
-        if not 2 <= n_folds <= len(self):
-            raise InputError(f"The number of folds must be from 2 to {len(self)}, not {n_folds}.")
+        limits.whole_number("The number of folds", n_folds, 2, len(self))
         parts = self._deal(np.full(n_folds, 1 / n_folds), seed)
         if len(np.unique(parts)) < n_folds:
             raise InputError(f"There are too few different sequences for {n_folds} folds.")

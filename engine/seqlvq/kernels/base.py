@@ -4,49 +4,69 @@ import copy
 from typing import Any, Self
 
 import numpy as np
-from numba import njit
-from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.base import TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
+from ..compiled import compiled
 from ..data.alphabet import Symbols, as_sequences
 from ..errors import InputError
+from ..progress import as_part, tracked_map
 from ..threads import serial_blas
-from .checks import check_matrix, check_real
-from .features import Embedding, Features
+from .checks import Configured, check_matrix
+from .features import Features, Representation
 from .hmm import HMM
-from .progress import as_part, tracked_map
 
 BLOCK = 128  # rows of one task; fixed, so that no sum depends on the number of threads
 BATCH = 2048  # new sequences whose features are held at once
 SVM_VARIANCE = 8.0
 
 
-class Kernel(TransformerMixin, BaseEstimator):
+class Kernel(TransformerMixin, Configured):
     """A positive semi-definite similarity of sequences, fitted without labels."""
 
     n_jobs: int | None
+    unlabelled_: list[Symbols]
+    _choices: dict[str, np.ndarray]
 
     def _learn(self, pool: list[Symbols]) -> None:
         """Fit the model on the training and the unlabelled sequences."""
         raise NotImplementedError
 
-    def _embed(self, sequences: list[Symbols]) -> Embedding:
+    def _embed(self, sequences: list[Symbols]) -> Representation:
         raise NotImplementedError
 
     def _scale_of(self, train: Any) -> float:
         return 1.0
 
+    def choices(self) -> dict[str, np.ndarray]:
+        """What `fit` found by search or by chance, beyond the HMM; `restore` takes it back."""
+        return {}
+
     def fit(self, sequences: Any, y: Any = None, unlabelled: Any = None) -> Self:
         """Learn from `sequences` and `unlabelled`; only the former are columns of `transform`."""
+        return self.restore(sequences, [] if unlabelled is None else unlabelled, {})
+
+    def restore(self, sequences: Any, unlabelled: Any, choices: dict[str, np.ndarray]) -> Self:
+        """`fit`, with the `choices` that an earlier one made."""
+        self.check_parameters()
         train = as_sequences(sequences)
         if not train:
             raise InputError("A kernel needs at least one training sequence.")
         draft = copy.copy(self)  # so that a refused or cancelled fit leaves the last one intact
+        draft.unlabelled_, draft._choices = as_sequences(unlabelled), choices
         with serial_blas():
-            draft._learn(train + ([] if unlabelled is None else as_sequences(unlabelled)))
+            draft._learn(train + draft.unlabelled_)
             draft._embed_train(train)
         self.__dict__ = draft.__dict__
         return self
+
+    def unfitted(self) -> Self:
+        """A copy that knows no data at all: unlike after `clone`, nor does its HMM."""
+        return clone(self)
+
+    def for_size(self, count: int) -> Self:
+        """A copy whose options suit a fit on `count` sequences."""
+        return clone(self)
 
     def _embed_train(self, train: list[Symbols]) -> None:
         self.sequences_, self._train = train, self._embed(train)
@@ -84,7 +104,9 @@ class Kernel(TransformerMixin, BaseEstimator):
                     self._fill(out[first : first + BATCH], rows, columns, as_distances)
         return out
 
-    def _fill(self, out: np.ndarray, xs: Embedding, ys: Embedding, as_distances: bool) -> None:
+    def _fill(
+        self, out: np.ndarray, xs: Representation, ys: Representation, as_distances: bool
+    ) -> None:
         fill, x_squares, y_squares = xs.against(ys), xs.diagonal(), ys.diagonal()
 
         def block(first: int) -> None:
@@ -118,7 +140,6 @@ class FeatureKernel(Kernel):
 
     def _scale_of(self, train: Features) -> float:
         if self.scale != "auto":
-            check_real('scale, unless "auto",', self.scale, 1e-100, 1e100)
             return float(self.scale)
         variance = train.variance()
         # Sequences that are all alike differ by rounding alone, which must not be blown up.
@@ -137,6 +158,11 @@ class OnHMM(Kernel):
             return copy.copy(self.hmm)  # type: ignore[return-value]  # its owner may step on
         return (HMM(n_jobs=self.n_jobs) if self.hmm is None else clone(self.hmm)).fit(pool)
 
+    def unfitted(self) -> Self:
+        twin = clone(self)
+        twin.hmm = self.hmm.unfitted() if isinstance(self.hmm, HMM) else self.hmm
+        return twin
+
     def __sklearn_clone__(self) -> Self:
         twin = super().__sklearn_clone__()
         twin.hmm = copy.copy(self.hmm)  # cloning would throw its fit away
@@ -150,7 +176,7 @@ class OnHMM(Kernel):
         return super().set_params(**params)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _mirror(out: np.ndarray, first: int, last: int) -> None:
     """Copy the part of rows first:last that is above the diagonal to below it."""
     for column in range(first + 1, len(out)):

@@ -1,32 +1,38 @@
 """Refusing bad settings and jobs that would not fit in memory."""
 
 import math
-from collections.abc import Collection
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from .. import limits
 from ..errors import InputError
+from .options import KernelArguments
 
-STATES = 256
 FEATURE_CELLS = 150_000_000
 
 
-def check_whole(name: str, value: Any, low: int, high: int) -> None:
-    if not (isinstance(value, Integral) and low <= int(value) <= high):
-        raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {value!r}.")
+class Configured(BaseEstimator):
+    """An estimator whose arguments are declared in `KernelArguments`."""
 
+    def check_parameters(self) -> None:
+        given = self.get_params(deep=False)
+        if given.get("scale") == "auto":
+            del given["scale"]
+        KernelArguments(**{name: given[name] for name in KernelArguments.names() if name in given})
 
-def check_real(name: str, value: Any, low: float, high: float = math.inf) -> None:
-    if not (isinstance(value, Real) and low <= float(value) <= high):
-        raise InputError(f"{name} must be a number from {low:g} to {high:,g}, not {value!r}.")
-
-
-def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
-    if not (isinstance(value, str) and value in choices):
-        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+    def plain_parameters(self) -> dict[str, Any]:
+        """The arguments that bear on the result and are plain values, for a file or a script."""
+        given = self.get_params(deep=False).items()
+        values = {
+            k: v.item() if isinstance(v, np.generic) else v for k, v in given if k != "n_jobs"
+        }
+        return {
+            k: v
+            for k, v in values.items()
+            if k != "hmm" and isinstance(v, str | int | float | None)
+        }
 
 
 def generator(random_state: Any) -> np.random.Generator:

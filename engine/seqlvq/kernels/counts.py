@@ -2,8 +2,8 @@
 
 from ..data.alphabet import Alphabet, Symbols
 from .base import FeatureKernel
-from .checks import check_whole
 from .features import Features, count_words, positions, word_keys
+from .options import DEFAULT
 
 
 class CountKernel(FeatureKernel):
@@ -15,13 +15,14 @@ class CountKernel(FeatureKernel):
     array([[0.5 , 0.75]])
     """
 
-    def __init__(self, k: int = 1, *, scale: float | str = "auto", n_jobs: int | None = None):
+    def __init__(
+        self, k: int = DEFAULT.k, *, scale: float | str = "auto", n_jobs: int | None = None
+    ):
         self.k = k
         self.scale = scale
         self.n_jobs = n_jobs
 
     def _learn(self, pool: list[Symbols]) -> None:
-        check_whole("k", self.k, 1, 32)
         self.alphabet_ = Alphabet.of(pool)
 
     def _embed(self, sequences: list[Symbols]) -> Features:

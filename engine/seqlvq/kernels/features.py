@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
-from numba import njit
 
+from ..compiled import compiled
 from ..data.alphabet import Encoded
 from ..errors import InputError
 
 
-class Embedding(Protocol):
+class Representation(Protocol):
     """Sequences as a kernel sees them."""
 
     def diagonal(self) -> np.ndarray:
@@ -118,7 +118,7 @@ def count_words(data: Encoded, keys: np.ndarray, used: np.ndarray) -> tuple[Feat
     return Features(len(data), words[places // size], places % size, values), entries
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _scatter(out: np.ndarray, rows: np.ndarray, columns: np.ndarray, values: np.ndarray) -> None:
     for i in range(len(rows)):
         row = out[rows[i]]
@@ -126,7 +126,7 @@ def _scatter(out: np.ndarray, rows: np.ndarray, columns: np.ndarray, values: np.
             row[np.uintp(columns[j])] += values[i, j]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _add_products(
     out: np.ndarray,
     runs: np.ndarray,

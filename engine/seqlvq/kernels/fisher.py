@@ -8,11 +8,10 @@ from sklearn.utils.validation import check_is_fitted
 from .. import limits
 from ..data.alphabet import Symbols, as_sequences
 from .base import FeatureKernel, OnHMM
-from .checks import check_choice, check_real
 from .features import Features
 from .hmm import HMM
+from .options import DEFAULT
 
-INFORMATION = ("diagonal", "full", "identity")
 FULL_RANK = 5_000
 
 
@@ -26,9 +25,9 @@ class FisherKernel(OnHMM, FeatureKernel):
 
     def __init__(
         self,
-        information: str = "diagonal",
+        information: str = DEFAULT.information,
         *,
-        ridge: float = 1.0,
+        ridge: float = DEFAULT.ridge,
         hmm: HMM | None = None,
         scale: float | str = "auto",
         n_jobs: int | None = None,
@@ -51,8 +50,6 @@ class FisherKernel(OnHMM, FeatureKernel):
         return model.gradient(counts)
 
     def _learn(self, pool: list[Symbols]) -> None:
-        check_choice("information", self.information, INFORMATION)
-        check_real("ridge", self.ridge, 1e-9, 1e9)
         self.hmm_ = self._fit_hmm(pool)
         self._weights: Any = 1.0
         self._axes: np.ndarray | None = None

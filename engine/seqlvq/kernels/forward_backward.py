@@ -11,10 +11,11 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
-from ..alignment.vector import store
-from .vectors import LANES, load, splat, total
+from ..compiled import compiled, inlined
+from ..vector import FIXED_LANES as LANES
+from ..vector import load_fixed as load
+from ..vector import splat, store, total
 
 # Rescaling keeps the likeliest state in range, but a state far behind it could still underflow and
 # be needed later. So every state gets this much for free, and `_backward` measures what came of it.
@@ -34,7 +35,7 @@ class Padded(NamedTuple):
     band: int
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _linked(values: np.ndarray, row: int, state: int, move: int, direction: int) -> Any:
     """The values of the states that `move` links with a vector of states."""
     if direction:
@@ -42,7 +43,7 @@ def _linked(values: np.ndarray, row: int, state: int, move: int, direction: int)
     return splat(values[np.uintp(row + move)])
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _gather(values: np.ndarray, row: int, state: int, weights: np.ndarray, direction: int) -> Any:
     """The leak plus the sum over moves of weight times linked value."""
     n_moves, width = weights.shape
@@ -53,7 +54,7 @@ def _gather(values: np.ndarray, row: int, state: int, weights: np.ndarray, direc
     return found
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled
 def _forward(codes: np.ndarray, model: Padded, alpha: np.ndarray, scales: np.ndarray) -> float:
     """log p(x), leaving alpha_t(j) = e_j(x_t) sum_i alpha_t-1(i) a_ij / sum_i alpha_t-1(i)."""
     start, end, entering, _, emissions, band = model
@@ -77,7 +78,7 @@ def _forward(codes: np.ndarray, model: Padded, alpha: np.ndarray, scales: np.nda
     return score + math.log(product)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _backward(
     codes: np.ndarray, model: Padded, scales: np.ndarray, beta: np.ndarray, onward: np.ndarray
 ) -> float:
@@ -101,7 +102,7 @@ def _backward(
     return LEAK * total(leaked)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _tally_state(
     table: np.ndarray, row: int, t: int, width: int, alpha: np.ndarray, beta: np.ndarray
 ) -> None:
@@ -111,7 +112,7 @@ def _tally_state(
         store(table, cell, load(table, cell) + load(alpha, at) * load(beta, at))
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _tally_moves(
     rows: np.ndarray, table: np.ndarray, model: Padded, alpha: np.ndarray, onward: np.ndarray
 ) -> None:
@@ -139,7 +140,7 @@ def _tally_moves(
         first = last
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def forward_backward(
     codes: np.ndarray, offsets: np.ndarray, model: Padded, tallies: tuple
 ) -> np.ndarray:

@@ -3,21 +3,19 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from .. import limits
 from ..data.alphabet import Alphabet, Encoded, as_sequences
 from ..errors import InputError
-from .checks import STATES, check_choice, check_features, check_real, check_whole, generator
-from .model import Model
-from .progress import as_part
+from ..progress import as_part
+from .checks import Configured, check_features, generator
+from .options import DEFAULT
+from .probabilities import Probabilities
 from .topology import ergodic, has_positions, left_right
 
-TOPOLOGIES = ("auto", "ergodic", "left-right", "anchored")
 
-
-class HMM(BaseEstimator):
+class HMM(Configured):
     """A discrete hidden Markov model. `fit` is `start` followed by up to `n_iter` of `step`.
 
     Parameters
@@ -40,15 +38,17 @@ class HMM(BaseEstimator):
     history_ : the training log-likelihood at the start and after each step.
     """
 
+    history_: tuple[float, ...]
+
     def __init__(
         self,
         n_states: int | None = None,
-        topology: str = "auto",
+        topology: str = DEFAULT.topology,
         *,
-        max_skip: int = 2,
+        max_skip: int = DEFAULT.max_skip,
         n_iter: int | None = None,
-        tol: float = 1e-5,
-        pseudocount: float = 0.1,
+        tol: float = DEFAULT.tol,
+        pseudocount: float = DEFAULT.pseudocount,
         random_state: int | None = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -70,7 +70,7 @@ class HMM(BaseEstimator):
 
     def start(self, sequences: Any) -> Self:
         """Choose the shape and the starting probabilities, ready for `step`."""
-        self._check()
+        self.check_parameters()
         sequences = as_sequences(sequences)
         alphabet = Alphabet.of(sequences)
         if not len(alphabet):
@@ -91,7 +91,7 @@ class HMM(BaseEstimator):
         """One step of Baum-Welch. Nothing is changed in place, so a `copy.copy` is a snapshot."""
         check_is_fitted(self)
         weights = self.model_.smoothed(self._counts, self.pseudocount)
-        self._adopt(Model.of(weights, self.topology_), self._data, self.history_)
+        self._adopt(Probabilities.of(weights, self.topology_), self._data, self.history_)
         return self
 
     def step_to(self, n_iter: int) -> Self:
@@ -101,21 +101,26 @@ class HMM(BaseEstimator):
                 self.step()
         return self
 
-    def _adopt(self, model: Model, data: Encoded, history: tuple[float, ...]) -> None:
+    def restore(
+        self, model: Probabilities, alphabet: Alphabet, sequences: Any, history: list[float]
+    ) -> Self:
+        """Take up the `model_`, `alphabet_` and `history_` of an earlier fit."""
+        self._adopt(model, alphabet.encode(as_sequences(sequences), unknown=True), ())
+        self.alphabet_, self.history_ = alphabet, tuple(history)
+        return self
+
+    def unfitted(self) -> Self:
+        """A copy that knows no data. If this one was stepped by hand, it takes as many steps."""
+        twin = clone(self)
+        if hasattr(self, "model_") and self.n_iter_ != self.max_iter_ and not self.converged_:
+            twin.set_params(n_iter=self.n_iter_, tol=0)
+        return twin
+
+    def _adopt(self, model: Probabilities, data: Encoded, history: tuple[float, ...]) -> None:
         # The E-step comes first, so that a cancelled step leaves the last one intact.
         self._counts, score = model.pooled_counts(data, self.n_jobs)
         self.model_, self._data = model, data
-        self.history_: tuple[float, ...] = (*history, score)
-
-    def _check(self) -> None:
-        if self.n_states is not None:
-            check_whole("n_states", self.n_states, 1, STATES)
-        check_choice("topology", self.topology, TOPOLOGIES)
-        check_whole("max_skip", self.max_skip, 0, 6)
-        if self.n_iter is not None:
-            check_whole("n_iter", self.n_iter, 0, limits.EPOCHS)
-        check_real("tol", self.tol, 0)
-        check_real("pseudocount", self.pseudocount, 1e-30, 1e9)
+        self.history_ = (*history, score)
 
     @property
     def n_states_(self) -> int:

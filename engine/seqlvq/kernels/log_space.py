@@ -7,12 +7,12 @@ arguments are laid out as in `forward_backward`.
 import math
 
 import numpy as np
-from numba import njit
 
+from ..compiled import compiled
 from .forward_backward import Padded
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def in_logs(
     codes: np.ndarray, offsets: np.ndarray, index: int, model: Padded, tallies: tuple
 ) -> float:

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ..data.alphabet import Symbols
+from ..limits import whole_number
 from .base import FeatureKernel, OnHMM
-from .checks import check_whole
 from .features import Features, count_words, positions, word_keys
 from .hmm import HMM
 
@@ -31,7 +31,7 @@ class MarginalizedCountKernel(OnHMM, FeatureKernel):
         self.n_jobs = n_jobs
 
     def _learn(self, pool: list[Symbols]) -> None:
-        check_whole("order", self.order, 1, 2)
+        whole_number("order", self.order, 1, 2)
         self.hmm_ = self._fit_hmm(pool)
 
     def _embed(self, sequences: list[Symbols]) -> Features:

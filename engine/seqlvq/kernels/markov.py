@@ -11,9 +11,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy.special import betaln, gammaln
 
+from ..compiled import compiled
 from ..data.alphabet import Alphabet, Symbols
 from .features import Features, count_words, word_keys
 
@@ -77,7 +77,7 @@ class Evidence:
         return self.counts.per_owner(self.signs * (once - twice / 2))
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _add_shared(
     out: np.ndarray,
     runs: np.ndarray,

@@ -1,24 +1,22 @@
 """Seeger's mutual-information kernel (2002): alike if the same models explain them."""
 
 import copy
-from collections.abc import Callable
-from functools import partial
 from typing import Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from ..data.alphabet import Symbols
+from ..errors import InputError
 from ..threads import serial_blas
 from .base import OnHMM
-from .checks import check_choice, check_real, check_whole, generator
-from .features import Embedding
+from .checks import generator
+from .features import Representation
 from .hmm import HMM
 from .markov import Chain
+from .options import DEFAULT
 from .sampling import Posterior
 
-MODELS = ("markov", "hmm")
-SAMPLERS = ("mean-field", "exact")
 PROBES = 32  # sequences, and models, from which the default trust is judged
 
 
@@ -45,14 +43,14 @@ class MutualInformationKernel(OnHMM):
 
     def __init__(
         self,
-        model: str = "markov",
+        model: str = DEFAULT.model,
         *,
         trust: float | None = None,
-        order: int = 1,
-        prior: float = 1.0,
+        order: int = DEFAULT.order,
+        prior: float = DEFAULT.prior,
         hmm: HMM | None = None,
-        n_samples: int = 256,
-        sampler: str = "mean-field",
+        n_samples: int = DEFAULT.n_samples,
+        sampler: str = DEFAULT.sampler,
         random_state: int | None = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -70,18 +68,20 @@ class MutualInformationKernel(OnHMM):
         """A fitted copy with another trust, without fitting the model again."""
         check_is_fitted(self)
         twin = copy.copy(self)
-        twin.trust = trust
+        twin.trust, twin._choices = trust, {}
+        twin.check_parameters()
         with serial_blas():
             twin._temper()
             twin._embed_train(self.sequences_)
         return twin
 
+    def for_size(self, count: int) -> Self:
+        return super().for_size(count).set_params(trust=self.trust and min(self.trust, count))
+
+    def choices(self) -> dict[str, np.ndarray]:
+        return dict(self._choices)
+
     def _learn(self, pool: list[Symbols]) -> None:
-        check_choice("model", self.model, MODELS)
-        check_choice("sampler", self.sampler, SAMPLERS)
-        check_whole("order", self.order, 0, 31)
-        check_real("prior", self.prior, 0.1, 1e6)
-        check_whole("n_samples", self.n_samples, 1, 100_000)
         self.max_trust_ = len(pool)
         self._probes = pool[:: -(-len(pool) // PROBES)]
         self._family: Chain | Posterior
@@ -94,29 +94,36 @@ class MutualInformationKernel(OnHMM):
         self._temper()
 
     def _temper(self) -> None:
-        if self.trust is not None:
-            check_real("trust", self.trust, 0, self.max_trust_)
-        self.trust_ = self._suitable_trust() if self.trust is None else float(self.trust)
-        self._embedding = self._tempered(self.trust_, self.n_samples, self.sampler == "exact")
+        if self.trust is not None and self.trust > self.max_trust_:
+            raise InputError(
+                f"trust must be a number from 0 to {self.max_trust_}, not {self.trust}."
+            )
+        if not self._choices:
+            trust = self._suitable_trust() if self.trust is None else self.trust
+            self._choices = self._choose(trust, self.n_samples, self.sampler == "exact")
+        self.trust_ = float(self._choices["trust"])
 
-    def _tempered(self, trust: float, n_samples: int, exact: bool) -> Callable[..., Embedding]:
-        share = trust / self.max_trust_
-        if isinstance(self._family, Chain):
-            return partial(self._family.embed, share)
-        return self._family.tempered(share, n_samples, exact)
+    def _choose(self, trust: float, n_samples: int, exact: bool) -> dict[str, np.ndarray]:
+        choices = {"trust": np.array(float(trust))}
+        if isinstance(self._family, Posterior):
+            choices["draws"] = self._family.draw(trust / self.max_trust_, n_samples, exact)
+        return choices
+
+    def _represent(self, choices: dict[str, np.ndarray], xs: list[Symbols]) -> Representation:
+        if isinstance(self._family, Posterior):
+            return self._family.embed(choices["draws"], xs)
+        return self._family.embed(float(choices["trust"]) / self.max_trust_, xs)
 
     def _suitable_trust(self) -> float:
         """The trust at which the median of K is near 1/2; -log K falls about as 1 / trust."""
         trust, size = float(self.max_trust_), len(self._probes)
         for _ in range(3 if size > 1 else 0):
-            probes, values = (
-                self._tempered(trust, PROBES, False)(self._probes),
-                np.zeros((size, size)),
-            )
+            probes = self._represent(self._choose(trust, PROBES, False), self._probes)
+            values = np.zeros((size, size))
             probes.against(probes)(values, slice(0, size), 0)
             typical = max(np.median(values[np.triu_indices(size, 1)]), 1e-9)
             trust = float(np.clip(trust * -np.log2(typical), 1, self.max_trust_))
         return trust
 
-    def _embed(self, sequences: list[Symbols]) -> Embedding:
-        return self._embedding(sequences)
+    def _embed(self, sequences: list[Symbols]) -> Representation:
+        return self._represent(self._choices, sequences)

@@ -1,16 +1,13 @@
 """The mutual-information kernel of an HMM, by drawing models from the tempered posterior."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from ..data.alphabet import Symbols
+from ..progress import as_part, tracked_map
 from .checks import check_features
 from .features import Features
 from .hmm import HMM
-from .model import SMALLEST, Counts
-from .progress import as_part, tracked_map
+from .probabilities import SMALLEST, Counts
 
 BURN_IN = 60
 LEAPS = 6
@@ -19,8 +16,8 @@ LEAPS = 6
 class Posterior:
     """The posterior over an HMM's probabilities, given a pool of sequences.
 
-    Models are drawn as flat vectors of weights (see `Model.flat`). In the mean-field form the
-    hidden paths keep the posterior that the fitted HMM gives them, which leaves independent
+    Models are drawn as flat vectors of weights (see `Probabilities.flat`). In the mean-field form
+    the hidden paths keep the posterior that the fitted HMM gives them, which leaves independent
     Dirichlet distributions. That is exact at trust 0, and wherever symbols reveal their states.
     """
 
@@ -29,17 +26,17 @@ class Posterior:
         self.pool = hmm.encode(pool)
         self.counts, _ = hmm.model_.pooled_counts(self.pool, n_jobs)
 
-    def tempered(self, share: float, n_samples: int, exact: bool) -> Callable[..., Features]:
-        """The embedding under the prior times the pool's likelihood to the power `share`."""
+    def draw(self, share: float, n_samples: int, exact: bool) -> np.ndarray:
+        """Models from the prior times the pool's likelihood to the power `share`."""
         rng = np.random.default_rng(self.seed)
         a = self.prior + share * self.hmm.model_.flat(self.counts)
         check_features(n_samples, len(a))
         draws = np.maximum(rng.gamma(a, size=(n_samples, len(a))), SMALLEST)
         if exact and share:
             self._walk(draws, a, share, rng)
-        return partial(self._embed, draws)
+        return draws
 
-    def _embed(self, draws: np.ndarray, sequences: list[Symbols]) -> Features:
+    def embed(self, draws: np.ndarray, sequences: list[Symbols]) -> Features:
         """Each sequence's likelihoods under the drawn models, as a unit vector."""
         data, shape = self.hmm.encode(sequences), self.hmm.model_
         check_features(3, len(data), len(draws))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..data.alphabet import Encoded
-from .model import STOP, Counts, Model
+from .probabilities import STOP, Counts, Probabilities
 
 ERGODIC_STATES = 8
 MOST_STATES = 64
@@ -33,7 +33,7 @@ def has_positions(data: Encoded, n_symbols: int) -> bool:
 
 def left_right(
     data: Encoded, n_symbols: int, n_states: int | None, max_skip: int, topology: str
-) -> Model:
+) -> Probabilities:
     """States that share the sequences out evenly, each emitting what its stretch holds.
 
     By default a fairly long sequence has a state for each position.
@@ -48,16 +48,18 @@ def left_right(
     if topology == "anchored":
         moves[STOP] = chances[1:].sum()
     emissions = _by_position(data, n_symbols, n_states, 0) + 1 / n_symbols
-    return Model.of(Counts(np.eye(n_states)[0], moves, emissions), topology)
+    return Probabilities.of(Counts(np.eye(n_states)[0], moves, emissions), topology)
 
 
-def ergodic(data: Encoded, n_symbols: int, n_states: int | None, rng: np.random.Generator) -> Model:
+def ergodic(
+    data: Encoded, n_symbols: int, n_states: int | None, rng: np.random.Generator
+) -> Probabilities:
     """Lasting states, each with its own random bias on the symbols' frequencies."""
     n_states = n_states or ERGODIC_STATES
     frequencies = np.bincount(data.codes, minlength=n_symbols) + 1.0
     emissions = frequencies[:, None] * rng.gamma(2.0, size=(n_symbols, n_states))
     moves = 1 + STICKY * n_states * np.eye(n_states)
-    return Model.of(Counts(np.ones(n_states), moves, emissions), "ergodic")
+    return Probabilities.of(Counts(np.ones(n_states), moves, emissions), "ergodic")
 
 
 def _step_chances(steps: np.ndarray, pace: float, spread: float) -> np.ndarray:

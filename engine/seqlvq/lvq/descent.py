@@ -30,6 +30,9 @@ class Descent:
     def start(cls, costs: np.ndarray) -> "Descent":
         return cls(costs, np.zeros((3, len(_terms(costs.shape)[1])), np.float32))
 
+    def with_costs(self, edited: np.ndarray, cost: float) -> "Descent":
+        return Descent(np.where(edited, cost, self.costs), self.moments, self.steps)
+
     @property
     def _typical(self) -> float:
         return self.costs[:, off_diagonal(self.costs.shape[1])].mean() or 1.0

@@ -1,10 +1,11 @@
 """The cost function of generalized LVQ, and its derivative."""
 
 import numpy as np
-from numba import njit
+
+from ..compiled import compiled
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def winners(distances: np.ndarray, label: int, prototype_labels: np.ndarray) -> tuple[int, int]:
     """The closest prototype with this label (w+), and the closest with another (w-)."""
     right = wrong = -1
@@ -17,7 +18,7 @@ def winners(distances: np.ndarray, label: int, prototype_labels: np.ndarray) -> 
     return right, wrong
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def sample_cost(right: float, wrong: float, sharpness: float) -> tuple[float, float, float, float]:
     """mu, Phi(mu), and the derivatives of Phi(mu) by d+ (`right`) and by d- (`wrong`).
 
@@ -38,7 +39,7 @@ def sample_cost(right: float, wrong: float, sharpness: float) -> tuple[float, fl
     return mu, cost, slope * by_right / total, slope * by_wrong / total
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def total_cost(
     distances: np.ndarray,
     labels: np.ndarray,

@@ -9,14 +9,15 @@ weighted to match, which estimates that sum without bias and without forming W.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ..alignment.soft import weighted_gradient
-from ..alignment.vector import WIDE_BYTES
 from ..data.alphabet import Encoded
-from .metric import Metric, Saturation
+from ..vector import WIDE_BYTES
 from .prototypes import row_factor
+from .saturation import Saturation
 
 LANES = WIDE_BYTES // 4  # partners that one pass aligns with a row
 
@@ -43,7 +44,7 @@ class PairSampler:
 
     def cost_gradient(
         self,
-        metric: Metric,
+        metric: Any,
         saturation: Saturation,
         pulls: np.ndarray,
         coefficients: np.ndarray,

@@ -1,9 +1,9 @@
 """The paper's Hebbian rule: each prototype is stood in for by one sequence, its exemplar."""
 
 import numpy as np
-from numba import njit
 
 from ..alignment.table import fill_table, trace_back
+from ..compiled import compiled
 
 
 def hebbian_rates(free: np.ndarray, rate: float) -> np.ndarray:
@@ -13,7 +13,7 @@ def hebbian_rates(free: np.ndarray, rate: float) -> np.ndarray:
     return rates * free
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def hebbian_update(
     costs: np.ndarray,
     rates: np.ndarray,

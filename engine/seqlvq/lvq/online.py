@@ -1,8 +1,8 @@
 """The paper's prototype update: sample by sample, keeping each prototype convex."""
 
 import numpy as np
-from numba import njit
 
+from ..compiled import compiled
 from .glvq import sample_cost, winners
 from .prototypes import Space
 
@@ -19,7 +19,7 @@ def online_update(
     return np.ascontiguousarray(alphas.T)
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _sweep(
     table: np.ndarray,
     alphas: np.ndarray,

@@ -25,6 +25,10 @@ class Task:
     prototype_labels: np.ndarray
     sharpness: float
 
+    def __post_init__(self) -> None:
+        for array in (self.labels, self.weights, self.landmarks, self.prototype_labels):
+            array.flags.writeable = False
+
     def cost(self, distances: np.ndarray) -> tuple[float, np.ndarray]:
         """The GLVQ cost and its derivative by the sample-to-prototype `distances`."""
         arguments = self.labels, self.prototype_labels, self.weights, float(self.sharpness)

@@ -83,7 +83,7 @@ def test_every_processor_gives_the_same(width, tmp_path):
     job = random_sequences(rng, "ACGT", 40, 300), None, random_costs(rng, "ACGT", 1 / 8)
     script = f"""
 import pickle, sys, seqlvq
-from seqlvq.alignment import vector
+from seqlvq import vector
 vector.NARROW_BYTES, vector.load = {width}, vector._loader({width})
 pickle.dump(seqlvq.pairwise_distances(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
 """

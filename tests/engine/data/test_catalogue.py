@@ -123,7 +123,7 @@ def test_digits_are_closed_upright_outlines_that_tell_the_classes_apart():
         ("coding", {"per_class": 101}, "has 100 rows"),
         ("chromosomes-simulated", {"classes": [4, 23]}, "choose some of 1, 2"),
         ("chromosomes-simulated", {"classes": []}, "choose some"),
-        ("chromosomes-simulated", {"per_class": 10**9}, "limit"),
+        ("chromosomes-simulated", {"per_class": 10**5}, "limit"),
     ],
 )
 def test_bad_options_name_their_cause(name, options, message):

@@ -2,7 +2,6 @@ import csv
 import gzip
 import io
 import pickle
-from dataclasses import asdict
 
 import openpyxl
 import pytest
@@ -72,7 +71,7 @@ FORMS = {
 def test_usual_forms_read_like_the_clean_file(form):
     found = look(FORMS[form])
     assert found.first_rows(9) == list(map(tuple, ROWS))
-    assert look(FORMS[form], **asdict(found.options)).first_rows(9) == found.first_rows(9)
+    assert look(FORMS[form], **found.options.values()).first_rows(9) == found.first_rows(9)
 
 
 @given(

@@ -142,9 +142,16 @@ def test_work_is_reported_and_a_cancelled_fit_changes_nothing(kind, train, strin
         clone(kind).fit_transform(strings(300, 3, 9))
     assert {thread for thread, _ in calls} == {threading.get_ident()}
     assert all(0 <= share <= 1 for _, share in calls)
-    with pytest.raises(ZeroDivisionError), reporting(lambda *_: 1 / 0):
-        kernel.fit(train).transform(train)
-    before = kernel.transform(train)
+    before, other = kernel.transform(train), strings(40, 3, 9)
+    with reporting(lambda *_: calls.append(None)):
+        calls.clear()
+        clone(kind).fit(other)
+    for last in {0, len(calls) - 1} if calls else ():  # counting is too quick to report
+        left = iter(range(last, -1, -1))
+        with pytest.raises(ZeroDivisionError), reporting(lambda *_, left=left: 1 / next(left)):
+            kernel.fit(other)
+        assert_array_equal(kernel.transform(train), before)
+    assert calls or not hasattr(kernel, "hmm_")
     with pytest.raises(seqlvq.InputError):
         kernel.fit(["XY"], unlabelled=[None])
     assert_array_equal(kernel.transform(train), before)

@@ -6,7 +6,7 @@ from hmmlearn.hmm import CategoricalHMM
 from numpy.testing import assert_allclose, assert_array_equal
 
 import seqlvq
-from seqlvq.kernels import HMM, model, reporting
+from seqlvq.kernels import HMM, probabilities, reporting
 
 TOPOLOGIES = ["ergodic", "left-right", "anchored"]
 
@@ -22,7 +22,9 @@ def peer_of(hmm, **options):
 def either_route(request, monkeypatch):
     if request.param == "in logs":
         monkeypatch.setattr(
-            model, "forward_backward", lambda codes, offsets, *_: np.full(len(offsets) - 1, np.nan)
+            probabilities,
+            "forward_backward",
+            lambda codes, offsets, *_: np.full(len(offsets) - 1, np.nan),
         )
 
 

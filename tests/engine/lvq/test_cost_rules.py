@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from gradients import full_gradient
 from oracles import plain_distance, random_costs, random_sequences
 from seqlvq import Costs, Dataset, Settings, Trainer, align
 from seqlvq.lvq.hebbian import hebbian_rates, hebbian_update
@@ -42,20 +43,19 @@ def test_the_sampled_gradient_averages_to_finite_differences(values):
     settings = Settings(sharpness=3, start_costs=random_costs(rng, "ABC", symmetric=True), **values)
     trainer = Trainer(data, None, settings)
     model = trainer.snapshot.model
-    cost, table = plain_glvq_cost(data, model, model.metric.matrices, settings)
+    cost, table = plain_glvq_cost(data, model, model.alignment.matrices, settings)
     assert trainer.snapshot.cost * 10 == pytest.approx(cost, rel=1e-4)
     itself = np.equal.outer(sequences, model.landmarks.sequences)
     lifts = itself * (np.where(itself, np.inf, table).min(axis=1, keepdims=True) - table)
 
-    draws = [trainer.cost_gradient(model.metric, model.coefficients, rng) for _ in range(60)]
-    found = np.mean([gradient for _, gradient in draws], axis=0)
+    found = np.mean([full_gradient(trainer.snapshot, rng) for _ in range(60)], axis=0)
     pairs = [cell for cell in np.ndindex(found.shape) if cell[1] < cell[2]]
     expected = []
     for owner, row, column in pairs:
         nudge = np.zeros(found.shape)
         nudge[owner, row, column] = nudge[owner, column, row] = 1e-6
         up, down = (
-            plain_glvq_cost(data, model, model.metric.matrices + step, settings, lifts)[0]
+            plain_glvq_cost(data, model, model.alignment.matrices + step, settings, lifts)[0]
             for step in (nudge, -nudge)
         )
         expected.append((up - down) / 2e-6)

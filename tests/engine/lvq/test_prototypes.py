@@ -4,7 +4,8 @@ from scipy.spatial.distance import cdist
 
 from seqlvq.lvq.online import online_update
 from seqlvq.lvq.prototypes import Space, Task
-from seqlvq.lvq.start import choose_landmarks, start_prototypes
+from seqlvq.training.start import choose_landmarks
+from seqlvq.training.start import prototypes as start_prototypes
 
 LABELS = np.arange(12) % 2
 

@@ -1,0 +1,137 @@
+"""The data that a command names: files, or a built-in set."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from pathlib import Path
+from typing import Any
+
+import param
+
+import seqlvq
+from seqlvq.io import ReadOptions
+
+from .settings import whole_number
+from .terminal import Report, flag
+
+DATA_HELP = (
+    "CSV, TSV, xlsx, FASTA or Copenhagen files, or a built-in set from `seqlvq datasets`. "
+    "chromosomes:a and chromosomes:b are that set's halves."
+)
+
+
+def add_arguments(parser: ArgumentParser, nargs: str = "+") -> None:
+    parser.add_argument("data", nargs=nargs, metavar="DATA", help=DATA_HELP)
+    add = parser.add_argument_group(
+        "reading files",
+        "Found from the content unless given. A COLUMN is a name or a position; --sequence may\n"
+        "be repeated, or a range such as t1..t20. As TEXT, 'tab' is a tab and '' is nothing.",
+    ).add_argument
+    for name in ReadOptions.names():
+        add(flag(name), help=ReadOptions.declared(name).doc, **_appearance(name))
+    add = parser.add_argument_group("built-in sets").add_argument
+    add("--classes", metavar="A,B,...", help="Keep only these classes.")
+    add(
+        "--per-class",
+        type=whole_number(1, seqlvq.limits.ROWS),
+        metavar="N",
+        help="Rows of each class.",
+    )
+
+
+def _appearance(name: str) -> dict[str, Any]:
+    declared = ReadOptions.declared(name)
+    if isinstance(declared, param.Boolean):
+        return {"action": BooleanOptionalAction}
+    if name in ("separator", "delimiter"):
+        return {"metavar": "TEXT", "type": _tab}
+    if isinstance(declared, param.String):
+        return {"metavar": "NAME"}
+    return {"metavar": "COLUMN", "action": "append" if name == "sequence" else "store"}
+
+
+def _tab(text: str) -> str:
+    return "\t" if text in ("tab", r"\t") else text
+
+
+def read_options(args: Namespace) -> dict[str, Any]:
+    """The reader's options that were given as flags."""
+    names = ReadOptions.names()
+    options = {name: value for name in names if (value := getattr(args, name)) is not None}
+    if len(options.get("sequence", ())) == 1:
+        options["sequence"] = options["sequence"][0]
+    return options
+
+
+def is_built_in(sources: list[str]) -> bool:
+    """Whether this names a built-in set. A file of the same name wins."""
+    name = sources[0].partition(":")[0]
+    return len(sources) == 1 and not Path(sources[0]).is_file() and name in seqlvq.data.DATASETS
+
+
+def check_flags(args: Namespace, *sources: list[str] | None) -> None:
+    """Refuse flags that none of the sources would heed."""
+    kinds = {is_built_in(source) for source in sources if source}
+    if False not in kinds and (options := read_options(args)):
+        raise seqlvq.InputError(f"{flag(next(iter(options)))} applies only to files.")
+    if True not in kinds and (args.classes or args.per_class):
+        raise seqlvq.InputError("--classes and --per-class apply only to built-in sets.")
+
+
+def paths(*sources: list[str] | None) -> list[str]:
+    """The files that would be read."""
+    found: list[str] = []
+    for source in filter(None, sources):
+        own = seqlvq.data.chromosome_folder().glob("*") if is_built_in(source) else source
+        found += map(str, own)
+    return found
+
+
+def built_in(source: str, args: Namespace, seed: int) -> seqlvq.Dataset:
+    name, _, part = source.partition(":")
+    options: dict[str, Any] = {"per_class": args.per_class, "part": part or None}
+    if args.classes:
+        known = {str(label): label for label in seqlvq.load(name, per_class=1).classes.tolist()}
+        options["classes"] = [known.get(text.strip(), text) for text in args.classes.split(",")]
+    data = seqlvq.load(name, seed, **options)
+    data.name, data.ids = source, data.ids or [str(row + 1) for row in range(len(data))]
+    return data
+
+
+def labelled(args: Namespace, seed: int, report: Report) -> tuple[seqlvq.Dataset, Any]:
+    """The data to learn from, and the reader's preview of it if it came from files."""
+    if is_built_in(args.data):
+        return built_in(args.data[0], args, seed), None
+    if len(args.data) == 1 and args.data[0].isidentifier() and not Path(args.data[0]).exists():
+        raise seqlvq.InputError(
+            f"{args.data[0]!r} is neither a file nor one of {', '.join(seqlvq.data.DATASETS)}."
+        )
+    found = seqlvq.io.preview(args.data, **read_options(args))
+    return require_labels(found, report), found
+
+
+def require_labels(found: seqlvq.io.Preview, report: Report) -> seqlvq.Dataset:
+    if found.data.labels is None:
+        candidates = seqlvq.listing(found.label_candidates)
+        where = f" They may be in {candidates}." if candidates else ""
+        raise seqlvq.InputError(f"{found.data.name} has no labels; name them with --label.{where}")
+    report.note(*found.notes)
+    return found.data
+
+
+def title(data: seqlvq.Dataset) -> str:
+    return f"{data.name} (simulated)" if data.simulated else data.name
+
+
+def describe(data: seqlvq.Dataset, found: seqlvq.io.Preview | None, report: Report) -> None:
+    """Say what was read, and from which columns."""
+    facts = {"sequences": len(data), "classes": len(data.classes), "symbols": len(data.alphabet)}
+    counts = ", ".join(f"{what} {count:,}" for what, count in facts.items() if count)
+    report.add(
+        f"Data: {title(data)}; {counts}",
+        data={"name": data.name, "simulated": data.simulated, **facts},
+    )
+    if found:
+        columns = {"sequence": found.options.sequence, "label": found.options.label}
+        named = ", ".join(f"{what} {name!r:.80}" for what, name in columns.items() if name)
+        report.add(f"Columns: {named}", columns=columns)

@@ -1,0 +1,215 @@
+"""Learns costs and prototypes, and saves the run as a model file.
+Ctrl-C stops early and saves the last finished epoch.
+
+examples:
+  seqlvq train mine.csv --test-size 0.3 -o mine.seqlvq --costs costs.csv
+  seqlvq train chromosomes:a --test chromosomes:b --classes 4,5,6 --paper
+  seqlvq train --resume mine.seqlvq --epochs 50 -o longer.seqlvq
+"""
+
+from __future__ import annotations
+
+import re
+import signal
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import seqlvq
+
+from . import exports, inputs, outputs, settings, terminal
+from .terminal import Report
+
+USAGE = "DATA... [options]"
+_GOAL = "last_epoch"  # in `Run.notes`, so that a stopped run knows how far it was to go
+_FIXED_ON_RESUMING = (
+    "test",
+    "test_size",
+    "baseline",
+    "paper",
+    "start_costs",
+    "gap_penalty",
+    "kernel",
+)
+_SCORES = "accuracy", "balanced_accuracy", "majority_rate"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "-o",
+        "--output",
+        type=outputs.path,
+        metavar="FILE",
+        help="The model file (default: a new file, named after the data).",
+    )
+    held_out = parser.add_mutually_exclusive_group().add_argument
+    held_out("--test", nargs="+", metavar="DATA", help="Data to score but not to learn from.")
+    held_out("--test-size", type=float, metavar="SHARE", help="Or hold out this share, as in 0.3.")
+    add("--baseline", action="store_true", help="Also train with fixed costs, to compare.")
+    add("--resume", type=outputs.path, metavar="MODEL", help="Go on with a saved run.")
+    settings.add_jobs(parser)
+    terminal.add_json(parser)
+    exports.add_arguments(parser)
+    inputs.add_arguments(parser, nargs="*")
+    settings.add_arguments(parser)
+
+
+def run(args: Namespace) -> None:
+    if bool(args.data) == bool(args.resume):
+        raise seqlvq.InputError("Name either the data to train on, or a run to --resume.")
+    report = Report(args.json)
+    inputs.check_flags(args, args.data, args.test)
+    output = args.output or _default_output(args)
+    read = [args.resume] if args.resume else inputs.paths(args.data, args.test)
+    outputs.check([output, *exports.paths(args).values()], read + settings.files(args))
+
+    with terminal.progress("Epoch") as update:
+        run = _resume(args, report) if args.resume else _start(args, report)
+        first = run.snapshot.epoch
+        goal = settings.epochs(args, max(first, run.notes.get(_GOAL, settings.EPOCHS)))
+        if goal < first:
+            raise seqlvq.InputError(f"The run is at epoch {first}; --epochs cannot be lower.")
+        run.notes[_GOAL] = goal
+        with _stoppable() as stops:
+            # Compiled code can swallow the exception, so the loop looks at `stops` as well.
+            with suppress(KeyboardInterrupt):
+                while run.snapshot.epoch < goal and not stops:
+                    update(run.snapshot.epoch, goal, _status(run.snapshot))
+                    run.step()
+                stops.append(None)  # from here on, a signal must not cut the saving short
+            stopped = stops[0] is not None
+            _describe(run, stopped, report)
+            if args.output or not args.resume or run.snapshot.epoch > first:
+                output = args.output or _default_output(args)  # another run may have taken it
+                outputs.write("model", output, seqlvq.run_bytes(run), report)
+            else:
+                output = args.resume
+    if stopped:
+        terminal.tell(f"Epoch {run.snapshot.epoch} is saved; go on with --resume {output}")
+    exports.write(args, run, report)
+    report.show()
+    if stopped:
+        raise KeyboardInterrupt
+
+
+def _default_output(args: Namespace) -> Path:
+    stem = Path(args.resume or args.data[0]).stem
+    return outputs.unused(re.sub(r"\W+", "-", stem).strip("-")[:80] or "model", ".seqlvq")
+
+
+@contextmanager
+def _stoppable() -> Iterator[list[Any]]:
+    """The signals received. Ctrl-C or SIGTERM interrupts only while this list is empty."""
+    stops: list[Any] = []
+
+    def stop(number: int, _: Any) -> None:
+        stops.append(number)
+        if len(stops) == 1:
+            raise KeyboardInterrupt
+
+    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield stops
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _start(args: Namespace, report: Report) -> seqlvq.Run:
+    chosen, kernel = settings.chosen(args), settings.kernel(args)
+    data, found = inputs.labelled(args, chosen.seed, report)
+    inputs.describe(data, found, report)
+    given = seqlvq.io.ReadOptions(**inputs.read_options(args))
+    conventions = seqlvq.io.Conventions.of(found, given) if found else seqlvq.io.Conventions()
+    train, test = data, None
+    if args.test:
+        test = _test_data(args, data, conventions, chosen.seed, report)
+    elif args.test_size is not None:
+        train, test = data.split(args.test_size, chosen.seed)
+    exports.check(args, train, kernel is not None)
+    chosen = settings.with_start_costs(chosen, args, train, report)
+    run = seqlvq.Run(train, test, chosen, baseline=args.baseline, kernel=kernel, n_jobs=args.jobs)
+    run.notes |= conventions.as_notes()
+    if test and args.test:
+        seqlvq.io.unseen_counts(test, run.snapshot.model.symbols, report.note)
+    return run
+
+
+def _test_data(
+    args: Namespace,
+    train: seqlvq.Dataset,
+    conventions: seqlvq.io.Conventions,
+    seed: int,
+    report: Report,
+) -> seqlvq.Dataset:
+    if inputs.is_built_in(args.test):
+        test = inputs.built_in(args.test[0], args, seed)
+    else:
+        found = conventions.read(args.test, train, needs_labels=True, **inputs.read_options(args))
+        test = inputs.require_labels(found, report)
+
+    # One source may hold the label 4 where the other holds "4".
+    classes = {str(label): label for label in train.classes.tolist()}
+    kind = type(train.classes.tolist()[0])
+    if strange := [name for name in map(str, test.classes) if name not in classes]:
+        text = f"{test.name} has labels that training lacks: {seqlvq.listing(strange)}."
+        if len(strange) == len(test.classes) or (kind is int and not "".join(strange).isdecimal()):
+            raise seqlvq.InputError(f"{text} Training has {seqlvq.listing(classes)}.")
+        report.note(f"{text} Their rows count as mistakes.")
+    labels = list(map(kind, test.labels.tolist()))
+    if shared := sum(
+        map(set(map(tuple, train.sequences)).__contains__, map(tuple, test.sequences))
+    ):
+        report.note(f"{shared:,} of {len(test):,} test sequences are in the training data too.")
+    return seqlvq.Dataset(
+        test.sequences, labels, ids=test.ids, name=test.name, simulated=test.simulated
+    )
+
+
+def _resume(args: Namespace, report: Report) -> seqlvq.Run:
+    for name in (
+        *_FIXED_ON_RESUMING,
+        *(f"kernel_{name}" for name in settings.kernel_options(args)),
+    ):
+        if getattr(args, name, None):
+            raise seqlvq.InputError(f"{terminal.flag(name)} cannot change when a run is resumed.")
+    given = settings.given(args)
+    run = seqlvq.load_run(args.resume, args.jobs)
+    inputs.describe(run.trainer.train, None, report)
+    exports.check(args, run.trainer.train, run.snapshot.model.kernel is not None)
+    saved = run.snapshot.settings.values()
+    if changes := {name: value for name, value in given.items() if value != saved[name]}:
+        run.change(**changes)
+    return run
+
+
+def _status(snapshot: seqlvq.Snapshot) -> str:
+    test = f", test {snapshot.test.accuracy:.1%}" if snapshot.test else ""
+    return f"train {snapshot.train.accuracy:.1%}{test}"
+
+
+def _describe(run: seqlvq.Run, stopped: bool, report: Report) -> None:
+    last, trainer = run.snapshot, run.trainer
+    settings.describe(last.settings, last.model.kernel, last.epoch, report)
+    landmarks = len(last.model.landmarks)
+    report.add(interrupted=stopped, landmarks=landmarks, test=None)
+    if landmarks < len(trainer.train):
+        report.add(f"Prototypes rest on {landmarks:,} landmarks.")
+    parts = {"train": (trainer.train, last.train), "test": (trainer.test, last.test)}
+    for fixed in run.history.frames[-1][1:]:
+        parts["fixed_train"] = trainer.train, fixed.train
+        parts["fixed_test"] = trainer.test, fixed.test
+    rows = []
+    for part, (data, scores) in parts.items():
+        if data and scores:
+            values = {name: getattr(scores, name) for name in _SCORES}
+            report.add(**{part: {"rows": len(data), "simulated": data.simulated, **values}})
+            name = re.sub("fixed_(.*)", r"\1, fixed costs", part)
+            name += " (simulated)" if data.simulated else ""
+            rows.append([name, f"{len(data):,}", *(f"{value:.1%}" for value in values.values())])
+    report.table(["", "rows", "accuracy", "balanced", "majority class"], *rows)
+    if not last.test:
+        report.add("Accuracy on training data flatters; see --test-size and `seqlvq evaluate`.")

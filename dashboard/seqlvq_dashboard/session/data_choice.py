@@ -1,0 +1,95 @@
+"""Which sequences a run works on, and how they are split."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import seqlvq
+from seqlvq import Dataset, InputError, limits
+from seqlvq.data import DATASETS
+from seqlvq.io import Conventions, ReadOptions
+
+CHROMOSOMES = tuple(range(1, 23))
+MOST_PER_CLASS = 5000
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The files that own data came from, or the saved run; pasted text has no `names`."""
+
+    names: tuple[str, ...] = ()
+    options: ReadOptions = ReadOptions()  # as the user gave them
+    conventions: Conventions = Conventions()
+    kernel: Any = None  # of a saved run
+
+
+@dataclass(frozen=True)
+class DataChoice:
+    """A built-in set with the options of `seqlvq.load`, or the user's `own` data.
+
+    `own` is one data set, which is then split, or a finished (train, test) pair.
+    """
+
+    name: str
+    classes: tuple[int, ...] | None = None
+    per_class: int | None = None
+    test_size: float = 0.5
+    own: Dataset | tuple[Dataset, Dataset | None] | None = None
+    origin: Origin = field(default=Origin(), compare=False)
+
+    @classmethod
+    def built_in(cls, name: str) -> DataChoice:
+        """The set as the dashboard first shows it; the chromosomes are the paper's three."""
+        if name not in DATASETS:
+            raise InputError(f"dataset must be one of {', '.join(DATASETS)}, not {name!r:.40}.")
+        return cls(name, (4, 5, 6), 165) if name.startswith("chromosomes") else cls(name)
+
+    @property
+    def title(self) -> str:
+        if self.own is None:
+            return DATASETS[self.name].title
+        data = self.own[0] if isinstance(self.own, tuple) else self.own
+        return f"{self.name} (simulated)" if data.simulated else self.name
+
+    @property
+    def kind(self) -> str:
+        """ "chromosomes" and "digits" can be drawn; own data is "own"."""
+        return self.name.removesuffix("-simulated") if self.own is None else "own"
+
+    @property
+    def known_classes(self) -> tuple[int, ...]:
+        """The classes that one can choose among."""
+        return {"chromosomes": CHROMOSOMES, "digits": tuple(range(10))}.get(self.kind, ())
+
+    def with_text(self, option: str, text: str) -> DataChoice:
+        """A copy with an option as it is written in a link or a field."""
+        if option == "per_class":
+            rows = (
+                None if text in ("", "all") else limits.parse_whole(option, text, 2, MOST_PER_CLASS)
+            )
+            return replace(self, per_class=rows)
+        value: Any
+        try:
+            if option == "classes":
+                expected = "two or more of the data set's classes, as in 4,5,6"
+                value = tuple(sorted(set(map(int, text.split(","))))) if text != "all" else None
+                valid = not value or (len(value) > 1 and set(value) <= set(self.known_classes))
+            else:
+                expected = "a number between 0 and 1"
+                value = float(text)
+                valid = 0 < value < 1
+        except ValueError:
+            valid = False
+        if not valid:
+            raise InputError(f"{option} must be {expected}, not {text!r:.40}.")
+        return replace(self, **{option: value})
+
+    def split(self, seed: int) -> tuple[Dataset, Dataset | None]:
+        """The (train, test) pair. One seed draws the data and the split."""
+        if isinstance(self.own, tuple):
+            return self.own
+        data = self.own
+        if data is None:
+            data = seqlvq.load(self.name, seed, classes=self.classes, per_class=self.per_class)
+        return data.split(self.test_size, seed)

@@ -1,0 +1,137 @@
+"""The files that the Export menu offers. Each is of the epoch that is shown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import seqlvq
+from seqlvq import export, limits
+
+from .kernel_bench import Fits
+from .kernel_choice import ALIGNMENT
+from .script import script
+
+if TYPE_CHECKING:
+    from .state import State
+
+SQUARE_ROWS = 2_500  # about 100 MB of text, which passes through the page
+
+
+@dataclass(frozen=True)
+class Download:
+    title: str
+    ending: str
+    help: str
+    make: Callable[[State], str | bytes]
+    needs_costs: bool = False
+
+
+def file_name(state: State, ending: str) -> str:
+    data = state.recipe.data.name
+    mark = "-simulated" if state.train.simulated and "simulated" not in data else ""
+    return f"{slug(data) or 'data'}{mark}-epoch-{state.snapshot.epoch}{ending}"
+
+
+def slug(text: object) -> str:
+    return re.sub(r"\W+", "-", str(text)).strip("-")[:40]
+
+
+def variant(state: State, download: Download) -> str:
+    """For a file's name: which kernel it holds, or which class's matrix."""
+    if download is KERNEL:
+        return f"-{state.kernel.name}"
+    if download not in MATRICES or not state.history.start_settings.per_class_costs:
+        return ""
+    return "-mean" if state.cost_class is None else f"-class-{slug(state.cost_class)}"
+
+
+def model_file(state: State) -> bytes:
+    run = seqlvq.Run.resume(state.history.until(state.snapshot.epoch))
+    run.notes = state.recipe.data.origin.conventions.as_notes()
+    return seqlvq.run_bytes(run)
+
+
+def _costs(write: Callable[[seqlvq.Costs, bool], str]) -> Callable[[State], str]:
+    return lambda state: write(state.snapshot.class_costs(state.cost_class), state.train.simulated)
+
+
+def _square(matrix: Callable[[State], Any]) -> Callable[[State], str]:
+    def make(state: State) -> str:
+        advice = "Use the command line or Python."
+        limits.check(len(state.train), SQUARE_ROWS, "rows of a square table", advice)
+        return export.square_csv(matrix(state), state.train)
+
+    return make
+
+
+def _distances(state: State) -> Any:
+    return state.snapshot.distances(state.train)
+
+
+def _kernel(state: State) -> Any:
+    """The one that the kernel matrix shows, but among all training rows."""
+    choice = state.kernel
+    if choice.name != ALIGNMENT:
+        return Fits(state.bench).kernel(choice.only(choice.name)).matrix(state.train.sequences)
+    return seqlvq.double_centre(_distances(state))
+
+
+MODEL = Download(
+    "Model file",
+    ".seqlvq",
+    "For seqlvq predict, or to go on later. It holds the data.",
+    model_file,
+)
+SCRIPT = Download(
+    "Python script",
+    ".py",
+    "Trains exactly this run again, with your changes and edits.",
+    lambda state: script(state.recipe, state.history.until(state.snapshot.epoch)),
+)
+MATRICES = (
+    Download(
+        "Costs as CSV",
+        "-costs.csv",
+        "The scoring matrix, with the gap last.",
+        _costs(export.costs_csv),
+        needs_costs=True,
+    ),
+    Download(
+        "NCBI scores",
+        "-scores.txt",
+        "The scoring matrix for other aligners.",
+        _costs(export.costs_ncbi),
+        needs_costs=True,
+    ),
+)
+TABLES = (
+    Download(
+        "Predictions",
+        "-predictions.csv",
+        "The predicted class and the margin of each training and test row.",
+        lambda state: export.table_csv(
+            seqlvq.run_predictions(state.snapshot), state.train.simulated
+        ),
+    ),
+    Download(
+        "History",
+        "-history.csv",
+        "Accuracy and GLVQ cost of every epoch up to this one.",
+        lambda s: export.curves_csv(s.history.until(s.snapshot.epoch).curves, s.train.simulated),
+    ),
+    Download(
+        "Distances",
+        "-distances.csv",
+        "The run's distances among all training sequences.",
+        _square(_distances),
+    ),
+)
+KERNEL = Download(
+    "Kernel",
+    "-kernel.csv",
+    "The kernel chosen above the kernel matrix; for alignment, the double-centred distances.",
+    _square(_kernel),
+)

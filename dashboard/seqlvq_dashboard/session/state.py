@@ -1,0 +1,118 @@
+"""All that one browser tab shows, as one immutable value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from seqlvq import LIVE, Dataset, Settings
+
+from ..ui.theme import Theme
+from .data_choice import DataChoice
+from .files_state import Files
+from .kernel_bench import Bench, Outcome
+from .kernel_choice import KernelChoice
+from .recipe import Recipe, Request
+from .tuning_state import Tuning
+
+if TYPE_CHECKING:  # these bring in numba, which the empty page does not wait for
+    from seqlvq import History, Snapshot
+    from seqlvq.data import Symbols
+
+SPEEDS = {"1": 1.0, "4": 0.25, "10": 0.1, "top": 0.0}
+"""Epochs a second, and the seconds that each then lasts."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A row of "train" or "test", or a typed sequence. `partner` is a second training row."""
+
+    part: str = "train"
+    row: int = 0
+    partner: int | None = None
+    typed: str | None = None
+
+
+@dataclass(frozen=True)
+class Activity:
+    """Slow work in the background."""
+
+    title: str
+    share: float | None = None  # how much is done
+    count: str = ""  # the same in words, if it can be counted
+
+
+@dataclass(frozen=True)
+class State:
+    # What the controls ask for; `recipe` made the current run.
+    data: DataChoice = DataChoice.built_in("replacement")
+    settings: Settings = Settings()
+    speed: str = "4"
+    stop_every: int | None = None
+
+    # These are None until the first run is ready, and no view of a run is drawn before then.
+    recipe: Recipe = None  # type: ignore[assignment]
+    bench: Bench = None  # type: ignore[assignment]
+    history: History = None  # type: ignore[assignment]
+    snapshot: Snapshot = None  # type: ignore[assignment]
+    playing: bool = False
+    loading: bool = False
+    notice: str | None = None  # what went wrong
+    unmet: Request | None = None  # a run that waits for the chromosomes to be downloaded
+    activities: tuple[Activity, ...] = ()
+
+    selection: Selection = Selection()
+    cell: tuple[int, int] | None = None  # of the scoring matrix
+    cost_class: Any = None  # whose matrix is shown; None is the mean of all
+    confusion: tuple[int, int] | None = None  # (true, predicted) class positions
+
+    tab: str = "Alignment"
+    part: str = "test"
+    cost_mode: str = "costs"
+    matrix_mode: str = "distances"
+    table_of: int = 0  # the alignment whose table is shown
+    starting_costs: bool = False
+    cloud_beta: float | None = None
+    update_stage: int | None = None
+
+    kernel: KernelChoice = KernelChoice()
+    kernels: tuple[Outcome, ...] = ()  # the latest of each
+    kernels_paused: bool = False
+    kernels_part: str = "compare"
+
+    lesson: tuple[str, int] | None = None  # its name, and the step
+    tuning: Tuning = Tuning()
+    files: Files = Files()
+
+    theme: Theme = Theme()
+    sidebar: bool = True
+    enlarged: str | None = None
+
+    @property
+    def train(self) -> Dataset:
+        return self.bench.train
+
+    @property
+    def shown_settings(self) -> Settings:
+        """The recipe's settings, with the changes made up to the epoch that is shown."""
+        live = self.snapshot.settings
+        return self.recipe.settings.replace(**{name: getattr(live, name) for name in LIVE})
+
+    def rows(self, part: str) -> tuple[str, Dataset, np.ndarray]:
+        """The part's name, data and predicted class positions; "train" if there is no test set."""
+        if part == "test" and self.bench.test and self.snapshot.test:
+            return part, self.bench.test, self.snapshot.test.predicted
+        return "train", self.train, self.snapshot.train.predicted
+
+    def selected(self) -> tuple[Symbols, Any]:
+        """The selected sequence and its label, which is None for a typed one."""
+        selection = self.selection
+        if selection.typed is None:
+            data = self.rows(selection.part)[1]
+            return data.sequences[selection.row], data.labels[selection.row]
+        if isinstance(self.train.sequences[0], str):
+            spaced = " " in self.train.alphabet
+            return (selection.typed if spaced else "".join(selection.typed.split())), None
+        return selection.typed.split(), None

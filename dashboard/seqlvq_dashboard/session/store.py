@@ -1,0 +1,71 @@
+"""The holder of a tab's latest state."""
+
+import asyncio
+import logging
+from dataclasses import replace
+from typing import Any
+
+from seqlvq import InputError
+
+from .state import Selection, State
+
+
+class Store:
+    """Only the server's event loop may change it."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.changed = asyncio.Event()
+        self.drawn = asyncio.Event()  # set while the painter waits for a new state
+        self._watchers = [self.changed]
+
+    def watch(self) -> asyncio.Event:
+        """A new event that every change sets."""
+        self._watchers.append(asyncio.Event())
+        return self._watchers[-1]
+
+    def set(self, **changes: Any) -> None:
+        if any(getattr(self.state, name) != value for name, value in changes.items()):
+            self.state = replace(self.state, **changes)
+            self.touch()
+
+    def touch(self) -> None:
+        """Ask for a frame, whether the state has changed or not."""
+        self.drawn.clear()
+        for event in self._watchers:
+            event.set()
+
+    async def take(self) -> State:
+        """The state once it has changed, skipping any that came and went."""
+        if not self.changed.is_set():
+            self.drawn.set()
+        await self.changed.wait()
+        self.changed.clear()
+        return self.state
+
+    def select(self, selection: Selection) -> None:
+        """Select a sequence, and show a tab that explains it."""
+        state = self.state
+        tab = state.tab if state.tab == "Update" and selection.part == "train" else "Alignment"
+        if state.tab == "Kernels" and (state.kernels_part == "states" or state.enlarged == "tabs"):
+            tab = state.tab
+        table_of = 0 if selection.partner is None else 2
+        self.set(selection=selection, table_of=table_of)
+        self.show_tab(tab)
+
+    def show_tab(self, tab: str) -> None:
+        self.set(tab=tab, enlarged="tabs" if self.state.enlarged == "tabs" else None)
+
+    def dismiss(self) -> None:
+        self.set(notice=None, unmet=None)
+
+    def fail(self, error: Exception) -> None:
+        self.set(notice=describe(error))
+
+
+def describe(error: Exception) -> str:
+    """One line for the page. A fault of our own goes to the server's log, with its traceback."""
+    if isinstance(error, InputError):
+        return str(error)
+    logging.getLogger(__package__).error("Unexpected error", exc_info=error)
+    return f"Something went wrong ({type(error).__name__}). The server's log has the details."

@@ -1,0 +1,1 @@
+"""The four views that are always on the page."""

@@ -1,0 +1,78 @@
+"""Accuracy and the GLVQ cost over the epochs."""
+
+from functools import cached_property
+
+import numpy as np
+from bokeh import models
+
+from ...session.state import State
+from ...ui.charts import Layer
+from ...ui.html import Node, el
+from ..parts.base import Card, caption
+from ..parts.timeline import Timeline
+from ..parts.words import number, percent
+
+MOST_POINTS = 1000
+
+
+class Curves(Card):
+    title = "Accuracy"
+
+    @cached_property
+    def charts(self) -> tuple[Timeline, Timeline, dict[str, Layer]]:
+        show = self.on_tap(self.player.show)
+        accuracy = Timeline("accuracy", show, axis=False)
+        plot = accuracy.chart.figure
+        plot.yaxis.formatter = models.NumeralTickFormatter(format="0.[0]%")
+        plot.y_range.update(range_padding=0.08)
+        self._span = accuracy.chart.layer("height", models.HSpan, line_color=None)
+        accuracy.line("fixed_train", "$warm", line_width=1.5, line_dash=[4, 3], line_alpha=0.7)
+        accuracy.line("fixed_test", "$accent", line_width=1.5, line_dash=[4, 3], line_alpha=0.7)
+        train = accuracy.line("train", "$warm", line_width=2)
+        accuracy.line("test", "$accent", line_width=2.5)
+        names = "train", "test", "test_balanced", "fixed_train", "fixed_test"
+        rows = ((name.replace("_", " "), f"@{name}{{0.0%}}") for name in names)
+        accuracy.chart.hover(train, ("epoch", "@epoch"), *rows, mode="vline")
+
+        cost = Timeline("cost", show, axis=True, x_range=plot.x_range)
+        cost.chart.figure.yaxis[0].ticker.desired_num_ticks = 3
+        cost.chart.figure.yaxis.formatter = models.PrintfTickFormatter(format="%.3g")
+        cost.chart.layer("zero", models.HSpan, line_color=None).show(y=[0])
+        line = cost.line("cost", "$ink", line_width=1.5)
+        cost.chart.hover(line, ("epoch", "@epoch"), ("GLVQ cost", "@cost"), mode="vline")
+        dots = {"train": accuracy.dots("$warm"), "test": accuracy.dots("$accent")}
+        return accuracy, cost, dots | {"cost": cost.dots("$ink")}
+
+    def render(self, state: State, _: None) -> list[Node]:
+        accuracy, cost, dots = self.charts
+        curves, epoch, last = state.history.curves, state.snapshot.epoch, state.history.last.epoch
+        for name, layer in dots.items():
+            measured = [] if np.isnan(curves[name][epoch]) else [epoch]
+            layer.show(x=measured, y=curves[name][measured])
+        kept = np.unique(np.r_[0 : last : 1 + last // MOST_POINTS, last])
+        columns = {name: values[kept].astype(np.float32) for name, values in curves.items()}
+        costs = {"epoch": columns["epoch"], "cost": columns.pop("cost")}
+        lowest = np.nanmin([values for name, values in columns.items() if name != "epoch"])
+        self._span.show(y=[max(np.floor(float(lowest) * 10 - 0.1) / 10, 0), 1])
+
+        def key(text: str, colour: str, dash: str = "solid") -> Node:
+            return el("span.key.small.muted", text, style=f"--key:var(--{colour});--dash:{dash}")
+
+        keys = key("test", "accent"), key("train", "warm"), key("fixed", "muted", "dashed")
+        scores = state.snapshot.test or state.snapshot.train
+        return [
+            self.head(
+                state, el("div.row.keys", *keys, title="Dashed: the same run with fixed costs.")
+            ),
+            el("div.column", accuracy.show(state, **columns), style="flex:2"),
+            caption(
+                f"Balanced {percent(scores.balanced_accuracy)}"
+                f" · majority class {percent(scores.majority_rate)}"
+            ),
+            el(
+                "p.caption",
+                el("b", "GLVQ cost", style="color:var(--ink)"),
+                f" {number(state.snapshot.cost)}",
+            ),
+            cost.show(state, **costs),
+        ]

@@ -1,0 +1,157 @@
+"""A flat map of the sequences and the prototypes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from bokeh import models
+
+import seqlvq
+
+from ...session.sample import Sample, sample_distances
+from ...session.state import Selection, State
+from ...ui.charts import Chart
+from ...ui.controls import class_tag
+from ...ui.html import Node, el
+from ...ui.theme import CLASS_COLOURS
+from ..parts.base import Card, caption
+
+if TYPE_CHECKING:
+    from seqlvq import Embedding, Snapshot
+
+WIDTH = 1.35  # of the map, whose height is 1
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    snapshot: Snapshot
+    sample: Sample
+    embedding: Embedding
+    centre: np.ndarray
+    scale: float
+    points: np.ndarray
+    prototypes: np.ndarray
+    landmarks: np.ndarray  # in the embedding's own units
+
+
+class Map(Card):
+    title = "Map"
+    rest = 0.14
+    _layout: Layout | None = None
+
+    @cached_property
+    def chart(self) -> Chart:
+        ranges = {axis: models.DataRange1d(range_padding=0.1) for axis in ("x_range", "y_range")}
+        chart = Chart("map", (0.3, 0, 0.3, 0), match_aspect=True, **ranges)
+        chart.figure.axis.visible = False
+        corners = chart.layer("corners", models.Scatter, fill_color=None, line_color=None)
+        corners.show(x=[-WIDTH, WIDTH], y=[-1, 1])
+        for span in ranges.values():
+            span.renderers = [corners.renderer]
+        mapper = models.LinearColorMapper(CLASS_COLOURS, low=0, high=len(CLASS_COLOURS))
+        fill = {"fill_color": {"field": "hue", "transform": mapper}}
+        self.points = chart.layer(
+            "points", models.Scatter, **fill, fill_alpha=0.75, line_color=None
+        )
+        self.mistakes = chart.layer("mistakes", models.Scatter, marker="x", line_color="$ink")
+        self.prototypes = chart.layer(
+            "prototypes",
+            models.Scatter,
+            **fill,
+            marker="diamond",
+            line_color="$ink",
+            line_width=1.5,
+        )
+        self.chosen = chart.layer(
+            "chosen", models.Scatter, fill_color=None, line_color="$ink", line_width=2
+        )
+        chart.hover(self.points, ("class", "@label"), ("training sequence", "@number"))
+        chart.hover(self.prototypes, ("prototype of", "@label"))
+        chart.on_tap(self.on_tap(self._choose))
+        return chart
+
+    def _choose(self, x: float, y: float) -> None:
+        """Select the nearest point; a prototype stands for its exemplar."""
+        layout = self._shown
+        exemplars = layout.snapshot.experiment.task.landmarks[layout.snapshot.model.exemplars[:, 0]]
+        rows = np.r_[layout.sample.rows, exemplars]
+        nearest = np.hypot(*(np.vstack([layout.points, layout.prototypes]) - (x, y)).T).argmin()
+        self.store.select(Selection("train", int(rows[nearest])))
+
+    def prepare(self, state: State) -> tuple[Layout, np.ndarray]:
+        if not self._layout or self._layout.snapshot is not state.snapshot:
+            self._layout = lay_out(state, self._layout)
+        layout, selection = self._layout, state.selection
+        own = (selection.part == "train") & (layout.sample.rows == selection.row)
+        if selection.typed is None and own.any():
+            return layout, layout.points[own]
+        sample, measure = layout.sample, state.snapshot.model.dissimilarity
+        table = measure.distances([state.selected()[0]], sample.data.sequences, sample.classes)
+        point = (layout.embedding.place(table) - layout.centre) * layout.scale
+        return layout, point.clip((-WIDTH, -1), (WIDTH, 1))
+
+    def render(self, state: State, prepared: tuple[Layout, np.ndarray]) -> list[Node]:
+        chart, (layout, chosen), labels = self.chart, prepared, state.train.classes
+        self._shown, sample = layout, layout.sample
+
+        def classed(codes: np.ndarray) -> dict[str, object]:
+            return {"hue": codes % len(CLASS_COLOURS) + 0.5, "label": list(map(str, labels[codes]))}
+
+        wrong = state.snapshot.train.predicted[sample.rows] != sample.classes
+        owners = state.snapshot.model.prototype_classes
+        unit = state.theme.rem * (1.5 if state.enlarged else 1)
+        for layer, points, size, columns in (
+            (
+                self.points,
+                layout.points,
+                0.45,
+                classed(sample.classes) | {"number": sample.rows + 1},
+            ),
+            (self.mistakes, layout.points[wrong], 0.45, {}),
+            (self.prototypes, layout.prototypes, 1.5 if len(owners) < 12 else 1.1, classed(owners)),
+            (self.chosen, chosen, 1.0, {}),
+        ):
+            x, y = np.ascontiguousarray(points.T, np.float32)
+            layer.show(x=x, y=y, **columns)
+            layer.renderer.glyph.size = size * unit
+
+        few = sum(len(str(label)) + 3 for label in labels) <= (160 if state.enlarged else 20)
+        legend = el("div.row.small", *(map(class_tag, labels, range(len(labels))) if few else ()))
+        key = el("span.small.muted", "◆ prototype  × mistake", style="white-space:pre")
+        note = caption(f"{sample.caption()}.")
+        return [self.head(state, key), chart.node(state.theme), el("div.row.foot", note, legend)]
+
+
+def lay_out(state: State, last: Layout | None) -> Layout:
+    """The map of this epoch. A prototype lies at the weighted mean of its class."""
+    snapshot, sample = state.snapshot, state.bench.sample
+    distances, model = sample_distances(state.bench.sample, snapshot), snapshot.model
+    previous = last.embedding if last and last.sample is sample else None
+    same = last and previous and last.snapshot.model.dissimilarity is model.dissimilarity
+    embedding = previous if previous and same else seqlvq.embed(distances, previous)
+    if last and same:  # only the prototypes have moved
+        landmarks = last.landmarks
+    elif len(sample.rows) == sample.total:
+        landmarks = embedding.points[np.argsort(sample.rows)][
+            state.history.experiment.task.landmarks
+        ]
+    else:
+        table = model.landmark_distances(sample.data.sequences).T
+        if (
+            snapshot.settings.per_class_costs
+        ):  # as in `distances`, the mean under both classes' costs
+            sequences = model.landmarks.sequences, sample.data.sequences
+            table = (table + model.dissimilarity.distances(*sequences, sample.classes)) / 2
+        landmarks = embedding.place(table)
+    # Negative weights would throw a prototype far off the map.
+    own = model.landmarks.label_codes()[:, None] == model.prototype_classes
+    weights = model.coefficients.clip(1e-12) * own
+    prototypes = (weights / weights.sum(axis=0)).T @ landmarks
+    every = np.vstack([embedding.points, prototypes])
+    centre = (every.min(axis=0) + every.max(axis=0)) / 2
+    scale = 1 / ((np.abs(every - centre) / (WIDTH, 1)).max() or 1)
+    points, prototypes = np.split((every - centre) * scale, [len(sample.rows)])
+    return Layout(snapshot, sample, embedding, centre, scale, points, prototypes, landmarks)

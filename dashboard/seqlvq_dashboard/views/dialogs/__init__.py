@@ -1,0 +1,1 @@
+"""What opens above the page: import and export."""

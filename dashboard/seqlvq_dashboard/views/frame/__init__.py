@@ -1,0 +1,1 @@
+"""What surrounds the plots: the layout, the bars and the settings."""

@@ -1,0 +1,151 @@
+"""The settings, whose controls and help come from the engine's own table."""
+
+from dataclasses import replace
+from functools import partial
+
+from seqlvq import COST_SETTINGS, LIVE, Settings
+from seqlvq.data import DATASETS
+
+from ...session.link import whole_epochs
+from ...session.state import SPEEDS, State
+from ...ui.controls import button, entry, labelled, option_field, select, switch
+from ...ui.html import Field, Node, el
+from ..parts.base import View
+
+RULE_RATES = {"gradient": "cost_rate", "hebbian": "hebbian_rate"}
+
+
+class Sidebar(View):
+    def is_visible(self, state: State) -> bool:
+        return state.sidebar
+
+    def render(self, state: State, _: None) -> list[Node]:
+        first = "rule", RULE_RATES.get(state.settings.rule), "prototype_rate", "seed"
+        idle = COST_SETTINGS if state.kernel.drives else ()
+        names = [name for name in Settings.names() if name not in idle]
+        basic = [name for name in names if name in first]
+        more = [self._setting(state, name) for name in names if name not in basic]
+        explained = (
+            el("div", labelled(control), el("p.small.muted", control.help))
+            for control in [*self._sampling(state), *more]
+            if control
+        )
+        return [
+            el(
+                "div.sidebar.column.scroll",
+                el("h3", "Data"),
+                *self._data(state),
+                el("h3", "Learning"),
+                self._presets(state),
+                *(labelled(self._setting(state, name)) for name in basic),
+                self._given_matrix(state),
+                el("h3", "Pace"),
+                *map(labelled, self._pace(state)),
+                el("details", el("summary", "Advanced settings"), el("div.column", *explained)),
+                # A new notice changes the tree, and so puts a refused value back.,
+            )
+        ]
+
+    def _data(self, state: State) -> list[Node]:
+        data = state.data
+        if data.own is not None:
+            own = button(
+                "Your own data…", "Classify, correct or replace files.", self.session.intake.open
+            )
+            return [el("p.cut", data.title, title=data.title), own]
+        info, known = DATASETS[data.name], data.known_classes
+        about = el("div.column", el("p", info.description), el("p.small.muted", f"{info.credit}."))
+        if not known:
+            return [about, None]
+
+        def toggle(label: int) -> None:
+            chosen = set(self.store.state.data.classes or known) ^ {label}
+            self._change_data("classes", ",".join(map(str, sorted(chosen))))
+
+        def toggle_all() -> None:
+            usual = type(data).built_in(data.name).classes or known[:3]
+            self.player.start(
+                replace(self.store.state.data, classes=None if data.classes else usual)
+            )
+
+        chips = [
+            button(
+                str(label),
+                f"Use class {label}, or leave it out.",
+                partial(toggle, label),
+                look="chip",
+                pressed=label in (data.classes or known),
+            )
+            for label in known
+        ]
+        every = button("All", "Use every class.", toggle_all, look="chip", pressed=not data.classes)
+        return [about, el("div.chips", *chips, every, role="group", aria_label="Classes")]
+
+    def _sampling(self, state: State) -> list[Node]:
+        data = state.data
+        per_class = entry(
+            "Rows per class",
+            "Sequences of each class, before the split. Empty is the whole set.",
+            data.per_class,
+            partial(self._change_data, "per_class"),
+            "all",
+        )
+        test_size = entry(
+            "Test size",
+            "The share held out for testing; it never steers training.",
+            data.test_size,
+            partial(self._change_data, "test_size"),
+        )
+        return [data.own is None and per_class, not isinstance(data.own, tuple) and test_size]
+
+    def _change_data(self, option: str, text: str) -> None:
+        self.player.start(self.store.state.data.with_text(option, text))
+
+    def _presets(self, state: State) -> Node:
+        seed = state.settings.seed
+        presets = {"default": Settings(seed=seed), "paper": Settings.paper(seed=seed)}
+        chosen = [name for name, s in presets.items() if s == state.settings]
+        options = {
+            "default": ("Defaults", "Start again with seqlvq's own settings."),
+            "paper": ("Paper's settings", "Start again as in Mokbel, Paassen and Hammer (2014)."),
+        }
+        return switch(
+            options, chosen and chosen[0], lambda name: self.player.start(settings=presets[name])
+        )
+
+    def _setting(self, state: State, name: str) -> Field:
+        declared = Settings.declared(name)
+        effect = "Can change during a run." if name in LIVE else "Starts a new run."
+        help = f"{declared.doc} {effect}".replace("`", "")
+        if name == "start_costs":  # a matrix, which no field can hold
+            choose = partial(self.session.intake.open, "matrix")
+            return Field(declared.label, help, button(declared.label, help, choose, face="Upload…"))
+
+        def change(text: str) -> None:
+            self.player.change(**{name: Settings.parse(name, text)})
+
+        return option_field(declared, help, getattr(state.settings, name), change, "none")
+
+    def _given_matrix(self, state: State) -> Node:
+        remove = button(
+            "Remove",
+            "Start again without your matrix.",
+            lambda: self.player.change(start_costs=None),
+        )
+        given = state.settings.start_costs is not None
+        return el("div.field", el("span", "Own matrix"), remove, hidden=not given)
+
+    def _pace(self, state: State) -> list[Field]:
+        speeds = {speed: f"{speed} / s" if SPEEDS[speed] else speed for speed in SPEEDS}
+        return [
+            select(
+                "Speed", "Epochs a second while playing.", speeds, state.speed, self.setter("speed")
+            ),
+            entry(
+                "Stop every",
+                "Playing stops by itself at each multiple of this many epochs.",
+                state.stop_every,
+                lambda text: self.store.set(stop_every=whole_epochs("Stop every", text)),
+                "never",
+            ),
+        ]

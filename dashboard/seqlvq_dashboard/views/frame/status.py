@@ -1,0 +1,68 @@
+"""The bottom line: what the last epoch changed, and what the run is made of."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...session.state import State
+from ...ui.html import Node, el
+from ..parts.base import View
+from ..parts.words import edit_name
+
+if TYPE_CHECKING:
+    from seqlvq import Snapshot
+
+
+class Status(View):
+    def prepare(self, state: State) -> tuple[str, str]:
+        if not state.history:
+            return (
+                "Getting ready. The very first start compiles the engine, which takes a moment.",
+                "",
+            )
+        return story(state), facts(state)
+
+    def render(self, state: State, lines: tuple[str, str]) -> list[Node]:
+        left, right = lines
+        return [
+            el("div.status.row", el("span.grow.cut", left, title=left), el("span.muted", right))
+        ]
+
+
+def story(state: State) -> str:
+    now, history, driver = state.snapshot, state.history, state.recipe.driver
+    if now.epoch < (last := history.last.epoch):
+        return f"Looking back from {last}. Training on from here replaces the later epochs."
+    if made := [str(change) for change in history.changes if change.epoch == now.epoch]:
+        return f"You set {made[-1]}."
+    if now.epoch == 0 and driver:
+        return f"LVQ runs on a kernel ({driver.title}). Only the prototypes learn."
+    if now.epoch == 0:
+        return "Nothing is learned yet. Press the space bar, and watch the scoring matrix change."
+    before = history.at(now.epoch - 1)
+    costs = "moved only the prototypes, as LVQ runs on a kernel" if driver else _moves(before, now)
+    was, are = (round((1 - s.train.accuracy) * len(state.train)) for s in (before, now))
+    trend = "stayed at" if was == are else f"{'fell' if are < was else 'rose'} from {was:,} to"
+    return f"The last epoch {costs}; training mistakes {trend} {are:,}."
+
+
+def _moves(before: Snapshot, now: Snapshot) -> str:
+    learned = now.model.costs()  # without the unused symbols, whose costs only follow the others
+    old, new = before.model.costs().matrix, learned.matrix
+    moves = []
+    for word, sign in (("cheaper", -1), ("dearer", 1)):
+        row, column = map(int, np.unravel_index(np.argmax(sign * (new - old)), new.shape))
+        if sign * (new - old)[row, column] >= 0.005:
+            values = f"{old[row, column]:.2f} to {new[row, column]:.2f}"
+            moves.append(f"{edit_name(learned, row, column)} {word} ({values})")
+    still = "left the costs as they were" if np.array_equal(old, new) else "barely moved the costs"
+    return f"made {' and '.join(moves)}" if moves else still
+
+
+def facts(state: State) -> str:
+    train, test, landmarks = state.train, state.bench.test, state.snapshot.model.landmarks
+    kind = "simulated sequences" if train.simulated else "sequences"
+    text = f"{len(train):,} training and {len(test or ()):,} test {kind}"
+    return f"{text} · {len(landmarks):,} landmarks" if len(landmarks) < len(train) else text

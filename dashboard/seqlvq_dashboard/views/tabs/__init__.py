@@ -1,0 +1,1 @@
+"""The views that share one frame."""

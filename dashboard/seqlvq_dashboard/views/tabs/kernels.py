@@ -1,0 +1,157 @@
+"""Every kernel side by side with the learned alignment, and the HMM behind them."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from seqlvq.kernels import KERNELS
+
+from ...session.kernel_bench import Bench, Measures
+from ...session.kernel_choice import ALIGNMENT, NAMES
+from ...session.kernel_worker import is_current, outcome_of
+from ...session.state import State
+from ...ui.cells import Heatmap
+from ...ui.charts import Chart
+from ...ui.controls import switch
+from ...ui.html import Handler, Node, el
+from ..parts.base import Tab, caption
+from ..parts.class_bands import ClassBands
+from ..parts.kernel_controls import work_status
+from ..parts.kernel_words import KERNEL_PALETTE, SVM_HELP, kernel_limits, short_name
+from ..parts.words import percent
+from .hidden_states import HiddenStates, States, states_of
+
+if TYPE_CHECKING:
+    from seqlvq.kernels import Spectrum
+
+PARTS = {
+    "compare": ("Compare", "Each kernel's matrix, accuracy and eigenvalues."),
+    "states": ("Hidden states", "The HMM, and its states along the selected sequence."),
+}
+ROWS = {
+    "SVM test": SVM_HELP,
+    "Target align.": 'Kernel-target alignment: 1 if the matrix says just "same class or not".',
+    "Spectrum": "The eigenvalues, largest first, on a log scale; negative ones are red.",
+    "Negative": "The negative eigenvalues' share of all absolute eigenvalues. A true kernel has 0.",
+}
+DECADES = 4  # of the spectrum
+
+
+class Thumbnail:
+    def __init__(self, name: str) -> None:
+        self.chart = Chart.grid(f"kernel-{name}", (0.2, 0.2, 0.2, 0.2))
+        self.chart.figure.axis.visible = False
+        self.chart.figure.toolbar.update(active_drag=None, active_scroll=None)
+        self.heatmap = Heatmap(self.chart, "value", colour_bar=False)
+        self.bands = ClassBands.layer(self.chart)
+        self._shown: Measures | None = None
+
+    def show(self, state: State, measures: Measures) -> Node:
+        if measures is not self._shown:
+            self._shown, size = measures, len(measures.matrix)
+            self.heatmap.show(measures.matrix, KERNEL_PALETTE, *kernel_limits(measures))
+            bands = ClassBands.of(state.bench.sample, state.train.classes)
+            bands.show(self.bands, size * 0.05, both=True)
+            self.chart.frame((-size * 0.05, size), (size, -size * 0.05))
+        return self.chart.node(state.theme)
+
+
+class KernelsTab(Tab):
+    title = "Kernels"
+    help = "What each notion of similarity makes of the same data."
+
+    @cached_property
+    def thumbnails(self) -> dict[str, Thumbnail]:
+        return {name: Thumbnail(name) for name in NAMES}
+
+    @cached_property
+    def hidden(self) -> HiddenStates:
+        return HiddenStates(self)
+
+    def prepare(self, state: State) -> tuple[str, States | None]:
+        wanted = state.enlarged or state.kernels_part == "states"
+        return _about(state.bench), states_of(state) if wanted else None
+
+    def render(self, state: State, prepared: tuple[str, States | None]) -> list[Node]:
+        (about, states), both = prepared, state.enlarged is not None
+        compare = both or state.kernels_part == "compare"
+        top = el(
+            "div.row.compact.small.kernels-top",
+            el("span") if both else switch(PARTS, state.kernels_part, self.setter("kernels_part")),
+            el("div.grow", caption(about)) if compare else self.hidden.controls(state, states),
+            work_status(self, state, list(KERNELS) if state.playing else NAMES),
+        )
+        parts = [self._table(state) if compare else None]
+        if both:
+            parts.append(el("div.row.compact.small.divided", self.hidden.controls(state, states)))
+        if both or not compare:
+            parts.append(self.hidden.show(state, states))
+        return [el("div.pane", el("div.column.grow.kernels", top, *parts))]
+
+    def _table(self, state: State) -> Node:
+        labels = (el("span.muted", label, title=help) for label, help in ROWS.items())
+        legend = el("div.tile.names", el("span"), el("span"), *labels)
+        return el("div.tiles.small", legend, *(self._tile(state, name) for name in NAMES))
+
+    def _tile(self, state: State, name: str) -> Node:
+        if name != ALIGNMENT:
+            title, help = short_name(name), KERNELS[name].help
+        else:
+            learns = state.snapshot.epoch and state.settings.rule != "fixed"
+            title = "Learned alignment" if learns and not state.recipe.driver else "Alignment"
+            help = "The double-centred alignment distances, under the costs of the epoch shown."
+        outcome = outcome_of(state, name)
+        if outcome and (measures := outcome.measures):
+            cells = [
+                self.thumbnails[name].show(state, measures),
+                el("b", "–" if measures.accuracy is None else percent(measures.accuracy)),
+                el("span", f"{measures.target_alignment:z.2f}"),
+                _spectrum(measures.spectrum),
+                el("span", percent(measures.spectrum.negative_share)),
+            ]
+        else:
+            help = outcome.problem if outcome else help
+            cells = [el("span.blank.muted", "Failed" if outcome else "…")]
+
+        def choose(_: str) -> None:
+            self.player.choose_kernel(self.store.state.kernel.named(name))
+
+        stale = not is_current(state, name) and not (state.playing and name == ALIGNMENT)
+        return el(
+            "div.tile.stale" if stale else "div.tile",
+            el("span.name", title),
+            *cells,
+            on=Handler(f"kernel {name}", choose),
+            role="button",
+            aria_label=title,
+            aria_pressed=str(name == state.kernel.name).lower(),
+            title=f"{help} Click for its settings in the kernel matrix.",
+        )
+
+
+def _about(bench: Bench) -> str:
+    text, fitted, test = bench.sample.caption(), len(bench.pool.rows), bench.test_sample
+    if fitted > len(bench.sample.rows):
+        text += f"; fitted on {fitted:,}"
+    if not (test and bench.test):
+        return f"{text}. There is no test data."
+    sampled = f" of {len(bench.test):,}" if len(test) < len(bench.test) else ""
+    return f"{text}; tested on {len(test):,}{sampled}."
+
+
+def _spectrum(spectrum: Spectrum) -> Node:
+    """Bars up for positive eigenvalues and down for negative ones, by the log of their size."""
+    values = spectrum.eigenvalues
+    sizes = np.abs(values) / (np.abs(values).max() or 1)
+    heights = np.sign(values) * (1 + np.log10(sizes.clip(10.0**-DECADES)) / DECADES)
+
+    def area(look: str, heights: np.ndarray) -> Node:
+        steps = "".join(f"V{-100 * height:z.0f}h1" for height in heights.tolist())
+        return el(f"path.{look}", d=f"M0 0{steps}V0z")
+
+    areas = area("positive", heights.clip(0)), area("negative", heights.clip(max=0))
+    box = f"0 -100 {len(values)} 200"
+    return el("svg.spectrum", *areas, viewBox=box, preserveAspectRatio="none")

@@ -1,0 +1,133 @@
+"""The confusion matrix, and the mistakes behind any of its cells."""
+
+from functools import cached_property
+
+import numpy as np
+from bokeh import models
+
+from ...session.state import State
+from ...ui.cells import Numbers
+from ...ui.charts import Chart
+from ...ui.controls import button, class_tag, switch
+from ...ui.html import Node, el
+from ..parts.base import Tab, caption
+from ..parts.pictures import picture, sequence_item
+from ..parts.words import PARTS
+
+MOST_LISTED = 60
+
+
+class MistakesTab(Tab):
+    title = "Mistakes"
+    help = "Which classes are confused, and in which sequences."
+
+    @cached_property
+    def chart(self) -> Chart:
+        chart = Chart.grid("confusion", (1.5, 1.5, 0.3, 0.2))
+        self.mapper = models.LinearColorMapper(["#000000"])
+        size, colour = {"width": 0.95, "height": 0.95}, {"field": "shade", "transform": self.mapper}
+        self.ground = chart.layer(
+            "ground", models.Rect, width="side", height="side", fill_color="$soft", line_color=None
+        )
+        self.cells = chart.layer("cells", models.Rect, **size, fill_color=colour, line_color=None)
+        self.numbers = Numbers(chart)
+        self.cursor = chart.layer(
+            "cursor", models.Rect, **size, fill_color=None, line_color="$ink", line_width=2
+        )
+        chart.hover(
+            self.cells, ("class", "@truth"), ("predicted", "@predicted"), ("sequences", "@count")
+        )
+        chart.on_tap(self.on_tap(self._choose))
+        return chart
+
+    def _choose(self, x: float, y: float) -> None:
+        truth, predicted = np.clip(
+            [round(y), round(x)], 0, len(self.drawn.train.classes) - 1
+        ).tolist()
+        cell = truth, predicted
+        self.store.set(confusion=None if cell == self.store.state.confusion else cell)
+
+    def prepare(self, state: State) -> tuple[np.ndarray, int, list[Node]]:
+        (part, data, predicted), labels = state.rows(state.part), state.train.classes
+        truth = data.label_codes(labels)
+        counts = np.zeros(
+            (len(labels) + 1, len(labels)), int
+        )  # the last row is for unknown classes
+        np.add.at(counts, (truth, predicted), 1)
+        if state.confusion:
+            rows = np.flatnonzero((truth == state.confusion[0]) & (predicted == state.confusion[1]))
+        else:
+            rows = np.flatnonzero(truth != predicted)
+        items = [
+            sequence_item(
+                self,
+                part,
+                row,
+                el(
+                    "span.muted.small",
+                    str(row + 1),
+                    style="flex:none;width:2.6rem;text-align:right",
+                ),
+                class_tag(data.labels[row], truth[row]),
+                el("span.muted", "→"),
+                class_tag(labels[predicted[row]], predicted[row]),
+                picture(state, data.sequences[row]),
+            )
+            for row in rows[:MOST_LISTED].tolist()
+        ]
+        return counts[:-1], len(rows), items
+
+    def render(self, state: State, prepared: tuple[np.ndarray, int, list[Node]]) -> list[Node]:
+        counts, total, items = prepared
+        (part, data, _), labels = state.rows(state.part), state.train.classes
+        if state.confusion:
+            truth, predicted = labels[list(state.confusion)]
+            text = f"{total:,} of class {truth} taken for {predicted}"
+        else:
+            text = f"{total:,} of {len(data):,} wrong"
+        text += f"; the first {len(items)}" if total > len(items) else ""
+        clear = button(
+            "All mistakes",
+            "List the mistakes of every cell.",
+            lambda: self.store.set(confusion=None),
+        )
+        head = el(
+            "div.row.compact",
+            switch(PARTS, part, self.setter("part")),
+            el("b.cut", text),
+            clear if state.confusion else None,
+        )
+        empty = el(
+            "p.hint",
+            "No sequence is in this cell." if state.confusion else "No mistakes at this epoch.",
+        )
+        listed = el("div.column.grow.scroll.exemplars", *items) if items else empty
+        side = el(
+            "div.side.column",
+            self._matrix(state, counts),
+            caption("Rows: class. Columns: prediction."),
+        )
+        return [el("div.pane", side, el("div.column.grow", head, listed))]
+
+    def _matrix(self, state: State, counts: np.ndarray) -> Node:
+        chart, labels, size = self.chart, state.train.classes, len(counts)
+        rows, columns = np.nonzero(counts)
+        found = counts[rows, columns]
+        # Right answers are blue and mistakes red; the root lets a single mistake show.
+        strength = 0.2 + 0.8 * np.sqrt(found / counts.sum(axis=1)[rows])
+        shade = np.where(rows == columns, -strength, strength)
+        chart.scale(self.mapper, state.theme.diverging, -1, 1)
+        self.ground.show(x=[size / 2 - 0.5], y=[size / 2 - 0.5], side=[size])
+        names = {
+            "truth": list(map(str, labels[rows])),
+            "predicted": list(map(str, labels[columns])),
+        }
+        self.cells.show(x=columns, y=rows, shade=shade, count=found, **names)
+        self.numbers.show(
+            columns, rows, list(map(str, found)), state.theme.diverging, (shade + 1) / 2
+        )
+        chosen = list(state.confusion or ())
+        self.cursor.show(x=chosen[1:], y=chosen[:1])
+        chart.name_cells(range(size), labels.tolist())
+        chart.frame((-0.5, size - 0.5), (size - 0.5, -0.5))
+        return chart.node(state.theme)

@@ -1,0 +1,44 @@
+"""Each prototype, read through the real sequences that are nearest to it."""
+
+from ...session.state import State
+from ...ui.controls import class_tag
+from ...ui.html import Node, el
+from ..parts.base import Tab
+from ..parts.pictures import picture, sequence_item
+
+MOST_PROTOTYPES = 100
+
+
+class PrototypesTab(Tab):
+    title = "Prototypes"
+    help = "The training sequences that are nearest to each prototype."
+
+    def prepare(self, state: State) -> list[Node]:
+        model, landmarks = state.snapshot.model, state.history.experiment.task.landmarks
+        digits = state.recipe.data.kind == "digits"
+        blocks = []
+        for prototype, owner in enumerate(model.prototype_classes[:MOST_PROTOTYPES].tolist()):
+            rows = dict.fromkeys(landmarks[model.exemplars[prototype]].tolist())
+            items = [
+                sequence_item(self, "train", row, picture(state, state.train.sequences[row]))
+                for row in rows
+            ]
+            head = el("b", class_tag(model.classes[owner], owner))
+            blocks.append(
+                el(
+                    "div",
+                    head,
+                    el("div.row.exemplars" if digits else "div.column.exemplars", *items),
+                )
+            )
+        return blocks
+
+    def render(self, state: State, blocks: list[Node]) -> list[Node]:
+        total = len(state.snapshot.model.prototype_classes)
+        which = (
+            f"each of the first {len(blocks)} of {total} prototypes"
+            if total > len(blocks)
+            else "each prototype"
+        )
+        note = el("p.caption", f"The exemplars of {which}, nearest first. Click one to inspect it.")
+        return [el("div.pane", el("div.column.grow", note, el("div.prototypes.scroll", *blocks)))]

@@ -1,0 +1,104 @@
+"""An index plot: each sequence is a column of coloured symbols, and the classes stand together."""
+
+from functools import cached_property
+
+import numpy as np
+from bokeh import models
+
+import seqlvq
+
+from ...session.sample import Sample
+from ...session.state import Selection, State
+from ...ui.charts import Chart
+from ...ui.controls import switch
+from ...ui.html import Node, el
+from ...ui.theme import SYMBOL_COLOURS
+from ..parts.base import Tab
+from ..parts.class_bands import ClassBands
+from ..parts.pictures import DENSITY_GREYS
+from ..parts.words import PARTS, symbol_name
+
+MOST_COLUMNS = 400
+MOST_POSITIONS = 500
+Plot = tuple[Sample, np.ndarray]
+
+
+class SequencesTab(Tab):
+    title = "Sequences"
+    help = "All sequences side by side, by class."
+    _kept: tuple[object, Plot] | None = None
+
+    @cached_property
+    def chart(self) -> Chart:
+        chart = Chart.grid("sequences", (2.4, 1.5, 0.2, 0.2), square=False)
+        self.mapper = models.LinearColorMapper(["#000000"], nan_color="rgba(0,0,0,0)")
+        self.image = chart.layer(
+            "image",
+            models.Image,
+            image="image",
+            x=0,
+            y=0,
+            dw="dw",
+            dh="dh",
+            color_mapper=self.mapper,
+        )
+        self.bands = ClassBands.layer(chart)
+        self.mistakes = chart.layer(
+            "mistakes", models.Scatter, marker="x", size=6, line_color="$bad", line_width=1.5
+        )
+        self.chosen = chart.layer("chosen", models.VSpan, line_color="$accent", line_width=2)
+        chart.figure.yaxis[0].ticker = models.BasicTicker(min_interval=1, desired_num_ticks=4)
+        chart.on_tap(self.on_tap(self._choose))
+        return chart
+
+    def _choose(self, x: float, _: float) -> None:
+        row = self.sample.rows[int(np.clip(x, 0, len(self.sample.rows) - 1))]
+        self.store.select(Selection(self.drawn.rows(self.drawn.part)[0], int(row)))
+
+    def prepare(self, state: State) -> Plot:
+        data = state.rows(state.part)[1]
+        if not self._kept or self._kept[0] is not data:
+            sample = Sample.of(data, state.train.classes, MOST_COLUMNS)
+            sequences = [sequence[:MOST_POSITIONS] for sequence in sample.data.sequences]
+            image = np.full((max(1, *map(len, sequences)), len(sequences)), np.nan, np.float32)
+            codes = state.train.alphabet.encode(sequences, unknown=True)
+            for place, sequence in enumerate(sequences):
+                if state.recipe.data.kind == "chromosomes":
+                    image[: len(sequence), place] = seqlvq.data.density_levels(sequence)
+                else:
+                    image[: len(sequence), place] = codes[place] % len(SYMBOL_COLOURS)
+            self._kept = data, (sample, image)
+        return self._kept[1]
+
+    def render(self, state: State, plot: Plot) -> list[Node]:
+        chart, (sample, image) = self.chart, plot
+        (part, _, predicted), (height, width) = state.rows(state.part), image.shape
+        self.sample, banded = sample, state.recipe.data.kind == "chromosomes"
+        palette = DENSITY_GREYS if banded else SYMBOL_COLOURS
+        chart.scale(self.mapper, palette, -0.5, len(palette) - 0.5)
+        self.image.show(image=[image], dw=[width], dh=[height])
+        bands = ClassBands.of(sample, state.train.classes)
+        bands.show(self.bands, height * 0.05)
+        chart.name_ticks(chart.figure.xaxis[0], bands.centres, bands.names)
+        chart.frame((0, width), (height * 1.07, -height * 0.05))
+        wrong = np.flatnonzero(predicted[sample.rows] != sample.classes)
+        self.mistakes.show(x=wrong + 0.5, y=np.full(len(wrong), height * 1.035))
+        selection = state.selection
+        chosen = selection.part == part and selection.typed is None
+        self.chosen.show(x=np.flatnonzero(chosen & (sample.rows == selection.row)) + 0.5)
+
+        names = list(map(str, range(7)) if banded else map(symbol_name, state.train.alphabet))
+        keys = (
+            el("span.tag.swatch", n, style=f"--tag:{c}")
+            for n, c in zip(names, palette, strict=False)
+        )
+        legend = ["density" if banded else None, *keys] if len(names) <= len(palette) else []
+        cut = f", first {MOST_POSITIONS} symbols" if height == MOST_POSITIONS else ""
+        note = el("span.small.muted.cut.grow", f"{sample.caption(part)}{cut}; × marks a mistake.")
+        head = el(
+            "div.row",
+            switch(PARTS, part, self.setter("part")),
+            note,
+            el("div.row.small.legend", *legend),
+        )
+        return [el("div.pane", el("div.column.grow", head, chart.node(state.theme)))]

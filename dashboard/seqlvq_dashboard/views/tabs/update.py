@@ -1,0 +1,138 @@
+"""Slow motion through what one training sample does to the costs."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import seqlvq
+from seqlvq import InputError
+
+from ...session.state import Selection, State
+from ...ui.controls import button, class_tag
+from ...ui.html import Node, el
+from ..parts.base import Tab, caption, no_costs
+from ..parts.cost_grid import CostGrid
+from ..parts.pictures import picture
+from ..parts.words import edit_name, number, row_name
+from .alignment import LONGEST, too_long
+
+if TYPE_CHECKING:
+    from seqlvq import Match, Update
+
+STAGES = 5
+
+
+class UpdateTab(Tab):
+    title = "Update"
+    help = "Slow motion: what one training sequence asks of the costs."
+
+    @cached_property
+    def grid(self) -> CostGrid:
+        return CostGrid("push", lambda *_: None)
+
+    def prepare(self, state: State) -> tuple[int, Update]:
+        if state.recipe.driver:
+            raise InputError(no_costs(state))
+        row = state.selection.row if state.selection.part == "train" else 0
+        if too_long(state, state.train.sequences[row]):
+            raise InputError(f"Updates are shown for sequences of up to about {LONGEST:,} symbols.")
+        return row, seqlvq.explain_update(state.snapshot, row)
+
+    def render(self, state: State, prepared: tuple[int, Update]) -> list[Node]:
+        row, update = prepared
+        reached = state.update_stage or STAGES
+        stages = (
+            el(
+                "div.stage.later" if k > reached else "div.stage",
+                el("span.number", str(k)),
+                content,
+            )
+            for k, content in enumerate(_stages(state, row, update), start=1)
+        )
+        push = update.push if reached == STAGES else np.zeros_like(update.push)
+        push = push / (np.abs(push).max() or 1)
+        chart = self.grid.show(state, push, state.theme.diverging, (-1, 1))
+        note = "Red: up. Blue: down. Largest: 1." if reached == STAGES else "Filled in at stage 5"
+        left = el(
+            "div.column.grow", self._controls(state, row), el("div.column.grow.scroll", *stages)
+        )
+        return [
+            el("div.pane", left, el("div.side.column", chart, caption(note), style="--extra:2rem"))
+        ]
+
+    def _controls(self, state: State, row: int) -> Node:
+        def advance() -> None:
+            stage = (self.store.state.update_stage or 0) + 1
+            self.player.pause()
+            self.store.set(update_stage=stage if stage < STAGES else None)
+
+        def next_mistake() -> None:
+            wrong = np.flatnonzero(state.snapshot.train.predicted != state.train.label_codes())
+            rows = wrong if len(wrong) else np.arange(len(state.train))
+            self.store.select(
+                Selection("train", int(rows[np.searchsorted(rows, row, "right") % len(rows)]))
+            )
+
+        label = "Next stage" if state.update_stage else "Slow motion"
+        idle = state.snapshot.settings.rule == "fixed"
+        return el(
+            "div.row.compact",
+            button(label, "Go through the update one stage at a time.", advance),
+            button(
+                "Another sample",
+                "Take the next training mistake, or else the next row.",
+                self.on_run(next_mistake),
+            ),
+            el("span.small.muted.cut", "The fixed rule ignores this push.") if idle else None,
+        )
+
+
+def _stages(state: State, row: int, update: Update) -> list[Node]:
+    found, classes = update.explanation, state.train.classes.tolist()
+    near, far = number(found.right.distance), number(found.wrong.distance)
+
+    total = abs(found.right.distance) + abs(found.wrong.distance)
+
+    def tag(label: Any) -> Node:
+        return class_tag(label, classes.index(label))
+
+    def prototype(sign: str, match: Match) -> list[Node]:
+        return [el("b", f"w{sign} "), tag(match.label), f" at d{sign} = {number(match.distance)}"]
+
+    def strongest(sign: int) -> str:
+        push = np.triu(sign * update.push)
+        order = np.argsort(-push, axis=None)[:2]
+        cells = [divmod(int(k), len(push)) for k in order if push.flat[k] > 0]
+        return ", ".join(edit_name(state.snapshot.costs, *cell) for cell in cells) or "nothing"
+
+    sample = el("b", row_name("train", row)), tag(state.train.labels[row])
+    verdict = el("b.good", "right") if found.mu < 0 else el("b.bad", "wrong")
+    right, wrong = prototype("⁺", found.right), prototype("⁻", found.wrong)
+    return [
+        el("div.row.grow.sample", *sample, picture(state, state.train.sequences[row])),
+        el("p", "Prototypes ", *right, " and ", *wrong),
+        el(
+            "p",
+            "μ = (d⁺ − d⁻) / (|d⁺| + |d⁻|) = ",
+            f"({near} − {far}) / {number(total)} = ",
+            el("b", number(found.mu)),
+            ", so ",
+            verdict,
+        ),
+        el(
+            "p",
+            f"Φ(μ) = {number(update.cost)}, with slopes "
+            f"∂Φ/∂d⁺ = {number(update.by_right)} and ∂Φ/∂d⁻ = {number(update.by_wrong)}",
+        ),
+        el(
+            "p",
+            "Pushes ",
+            el("b", "down", style="color:var(--accent)"),
+            f" {strongest(-1)} and ",
+            el("b.bad", "up"),
+            f" {strongest(1)}",
+        ),
+    ]

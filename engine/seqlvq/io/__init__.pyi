@@ -1,0 +1,15 @@
+from .atomic import write_atomically as write_atomically
+from .new_data import Conventions as Conventions
+from .new_data import known_labels as known_labels
+from .new_data import unseen_counts as unseen_counts
+from .reader.costs import CostsPreview as CostsPreview
+from .reader.costs import preview_costs as preview_costs
+from .reader.costs import read_costs as read_costs
+from .reader.options import FILE_NAME as FILE_NAME
+from .reader.options import ChoiceNeeded as ChoiceNeeded
+from .reader.options import ReadOptions as ReadOptions
+from .reader.preview import Preview as Preview
+from .reader.sequences import DataNote as DataNote
+from .reader.sequences import preview as preview
+from .reader.sequences import read as read
+from .reader.source import Upload as Upload

@@ -1,0 +1,91 @@
+"""The model file: a zip of one JSON header and plain arrays. docs/model-file.md has the format."""
+
+import io
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..errors import InputError
+
+FORMAT, VERSION = "seqlvq", 2
+PathOrBytes = str | os.PathLike[str] | bytes
+Header = dict[str, Any]
+Arrays = dict[str, np.ndarray]
+
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
+    *(LookupError, ValueError, TypeError, AttributeError, OverflowError),
+)
+
+
+def pack(header: Header, arrays: Arrays) -> bytes:
+    text = json.dumps({"format": FORMAT, "version": VERSION} | header)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("header.json", text)
+        for name, values in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, values, allow_pickle=False)
+    return buffer.getvalue()
+
+
+@contextmanager
+def opened(source: PathOrBytes, *prefixes: str) -> Iterator[tuple[Header, Arrays]]:
+    """The header, in the current version, and the arrays under `prefixes`.
+
+    Whatever then fails is blamed on the file.
+    """
+    name = "The file" if isinstance(source, bytes) else Path(source).name
+    limit = limits.UPLOAD_BYTES * 4 if isinstance(source, bytes) else limits.MODEL_BYTES
+    with io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+                limits.check(size, limit, "unpacked bytes", "Save a smaller run.")
+                header = _current(json.loads(archive.read("header.json")))
+                arrays = {
+                    member.removesuffix(".npy"): np.load(io.BytesIO(archive.read(member)))
+                    for member in archive.namelist()
+                    if member.startswith(prefixes) and member.endswith(".npy")
+                }
+            yield header, arrays
+        except InputError as error:
+            raise InputError(f"{name} cannot be loaded: ", *error.args) from None
+        except _DAMAGE as error:
+            raise InputError(f"{name} is damaged, or is not a seqlvq model file.") from error
+
+
+def require(condition: Any) -> None:
+    # The compiled code checks no bounds, so nothing of the wrong shape may reach it.
+    if not condition:
+        raise ValueError("the parts of the file do not fit together")
+
+
+def under(prefix: str, arrays: Arrays) -> Arrays:
+    return {key.removeprefix(prefix): a for key, a in arrays.items() if key.startswith(prefix)}
+
+
+def prefixed(prefix: str, arrays: Arrays) -> Arrays:
+    return {prefix + key: array for key, array in arrays.items()}
+
+
+def _current(header: Header) -> Header:
+    require(header["format"] == FORMAT)
+    if header["version"] > VERSION:
+        raise InputError(
+            f"its format is version {header['version']}, and this seqlvq reads "
+            f"version {VERSION}. Upgrade seqlvq."
+        )
+    if header["version"] == 1:
+        header["model"]["kernel"] = None
+        if "run" in header:
+            header["run"]["symbols"] = header["model"]["symbols"]
+    return header

@@ -1,0 +1,129 @@
+"""Results as text files. Users' text stays text in a spreadsheet, and our readers read it back."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..alignment.costs import Costs
+from ..data.dataset import Dataset
+from ..errors import InputError
+from .reader.cells import protect
+from .reader.costs import DELETIONS, GAP_NAME, INSERTIONS
+
+_TOKEN_SEPARATORS = " |;,"
+
+
+def table_csv(columns: Mapping[str, Sequence[Any] | np.ndarray], simulated: bool = False) -> str:
+    """Named columns as CSV. None and NaN are empty cells; lists of tokens are joined.
+
+    A table that rests on `simulated` data says so in a further column.
+
+    >>> table_csv({"sequence": ["=A", "B"], "margin": [0.5, None]}).splitlines()
+    ['sequence,margin', "'=A,0.5", 'B,']
+    """
+    sizes = {name: len(column) for name, column in columns.items()}
+    if len(set(sizes.values())) > 1:
+        raise InputError(f"The columns differ in length: {sizes!r:.200}.")
+    if simulated:
+        columns = {**columns, "data": ["simulated"] * max(sizes.values())}
+    return _csv([_cells(columns), *zip(*map(_cells, columns.values()), strict=True)])
+
+
+def dataset_csv(data: Dataset) -> str:
+    """A data set as the columns id, label (if it has labels) and sequence."""
+    labels = {} if data.labels is None else {"label": data.labels}
+    return table_csv({"id": data.row_ids, **labels, "sequence": data.sequences})
+
+
+def matrix_csv(
+    matrix: Any, rows: Iterable[Any], columns: Iterable[Any] | None = None, corner: str = "id"
+) -> str:
+    """A distance or kernel matrix as CSV, with a name for each row and column."""
+    values = np.asarray(matrix)
+    row_names = _cells(rows)
+    column_names = row_names if columns is None else _cells(columns)
+    if values.shape != (len(row_names), len(column_names)):
+        raise InputError(
+            f"The matrix has shape {values.shape}, but there are {len(row_names)} row names "
+            f"and {len(column_names)} column names."
+        )
+    body = ([name, *row.tolist()] for name, row in zip(row_names, values, strict=True))
+    return _csv([[protect(corner), *column_names]]) + _csv(body)
+
+
+def square_csv(matrix: Any, data: Dataset) -> str:
+    """A matrix with a row and a column for each row of `data`."""
+    return matrix_csv(matrix, data.row_ids, corner=_marked("id", data.simulated))
+
+
+def curves_csv(curves: Mapping[str, np.ndarray], simulated: bool = False) -> str:
+    """Those of a run's curves that were measured."""
+    return table_csv({name: c for name, c in curves.items() if not np.isnan(c[0])}, simulated)
+
+
+def costs_csv(costs: Costs, simulated: bool = False) -> str:
+    """Costs as CSV with the gap last; `read_costs` reads exactly these costs back."""
+    return matrix_csv(costs.matrix, [*costs.alphabet, GAP_NAME], corner=_marked("cost", simulated))
+
+
+def costs_ncbi(costs: Costs, simulated: bool = False) -> str:
+    """Costs as NCBI scores: s(a, b) = deletion(a) + insertion(b) - cost(a, b).
+
+    A global aligner with these scores and a gap score of 0 finds the same optimal alignments.
+    """
+    if spaced := [symbol for symbol in costs.alphabet if symbol.split() != [symbol]]:
+        raise InputError(f"NCBI format cannot hold the space in {spaced[0]!r:.40}; use CSV.")
+    deletions, insertions = costs.matrix[:-1, -1], costs.matrix[-1, :-1]
+    scores = deletions[:, None] + insertions - costs.matrix[:-1, :-1]
+    rows = [["", *costs.alphabet]]
+    rows += [
+        [name, *map(repr, row)] for name, row in zip(rows[0][1:], scores.tolist(), strict=True)
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["# Learned from simulated data."] if simulated else []
+    lines += [
+        "# Scores from seqlvq: s(a,b) = deletion(a) + insertion(b) - cost(a,b).",
+        "# Align globally with a gap score of 0. The distance is the deletion costs of all of the",
+        "# first sequence, plus the insertion costs of all of the second, minus the best score.",
+        f"# {DELETIONS} {' '.join(map(repr, deletions.tolist()))}",
+        f"# {INSERTIONS} {' '.join(map(repr, insertions.tolist()))}",
+        *(" ".join(map(str.rjust, row, widths)) for row in rows),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _marked(name: str, simulated: bool) -> str:
+    return f"{name} (simulated data)" if simulated else name
+
+
+def _cells(column: Iterable[Any]) -> list[Any]:
+    values = column.tolist() if hasattr(column, "tolist") else list(column)
+    inside = {character for v in values if isinstance(v, list | tuple) for character in _chars(v)}
+    separator = next((s for s in _TOKEN_SEPARATORS if s not in inside), "\t")
+    return [_cell(value, separator) for value in values]
+
+
+def _chars(tokens: Iterable[Any]) -> set[str]:
+    return set("".join(map(str, tokens)))
+
+
+def _cell(value: Any, separator: str) -> Any:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, int | float):
+        return value
+    return protect(
+        separator.join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    )
+
+
+def _csv(rows: Iterable[Sequence[Any]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()

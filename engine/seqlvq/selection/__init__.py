@@ -1,0 +1,1 @@
+"""Judging and choosing settings by many runs."""

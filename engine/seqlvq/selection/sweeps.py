@@ -1,0 +1,65 @@
+"""Trying many settings, ranked on validation data that is taken from the training set."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from threading import Event
+from typing import Any
+
+from .. import limits
+from ..data.dataset import Dataset
+from ..errors import InputError
+from ..training.settings import COST_SETTINGS, Settings
+from .evaluation import Evaluation, Progress, run_trials
+
+VALIDATION_SHARE = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """One point of a sweep's grid, and its validation scores over the seeds."""
+
+    values: dict[str, Any]
+    settings: Settings
+    validation: Evaluation
+    measure: str  # what the sweep ranks by: "accuracy" or "balanced_accuracy"
+
+
+def sweep(
+    train: Dataset,
+    grid: Mapping[str, Sequence[Any]],
+    settings: Settings | None = None,
+    epochs: int = 10,
+    seeds: int = 3,
+    *,
+    kernel: Any = None,
+    n_jobs: int | None = None,
+    progress: Progress | None = None,
+    cancel: Event | None = None,
+) -> list[Candidate]:
+    """Every combination of the values in `grid`, best first.
+
+    Each of `seeds` runs holds out its own 30% of `train`, the same for all candidates. They rank
+    by mean accuracy there, or by balanced accuracy when `settings` weights the classes.
+    A `kernel` is fitted anew on each training part.
+    """
+    base = settings or Settings()
+    count = math.prod(map(len, grid.values())) * seeds
+    limits.check(count, limits.SWEEP_RUNS, "runs", "Try fewer values or seeds.")
+    if count < 1 or not grid or "seed" in grid:
+        raise InputError("A sweep needs a seed count from 1, and values for a setting but `seed`.")
+    if kernel is not None and (idle := [name for name in grid if name in COST_SETTINGS]):
+        raise InputError(f"{idle[0]} has no effect on a kernel; sweep a setting of the prototypes.")
+    points = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    tried = [base.replace(**point) for point in points]
+    splits = {
+        seed % 2**32: train.split(VALIDATION_SHARE, seed)
+        for seed in range(base.seed, base.seed + seeds)
+    }
+    trials = [(*split, one.replace(seed=seed)) for one in tried for seed, split in splits.items()]
+    scores = run_trials(trials, epochs, kernel, n_jobs, progress, cancel)
+    found = map(Evaluation.of, scores.reshape(len(points), seeds, -1, 3))
+    measure = "balanced_accuracy" if base.class_weight == "balanced" else "accuracy"
+    candidates = [Candidate(*entry, measure) for entry in zip(points, tried, found, strict=True)]
+    return sorted(candidates, key=lambda candidate: -candidate.validation.summary()[measure])

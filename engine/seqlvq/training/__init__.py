@@ -1,0 +1,1 @@
+"""Learning costs and prototypes epoch by epoch, and what comes of it."""

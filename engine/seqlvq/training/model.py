@@ -1,0 +1,122 @@
+"""A trained classifier: a dissimilarity, and prototypes made of landmark sequences."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import limits
+from ..alignment.costs import Costs
+from ..data.alphabet import Alphabet, Symbols, as_sequences
+from ..data.dataset import Dataset
+from ..errors import InputError
+from ..lvq.glvq import margins
+from ..lvq.prototypes import mix
+from ..lvq.saturation import Saturation
+from ..threads import row_blocks, serial_blas
+from .dissimilarities import AlignmentCost, Dissimilarity, KernelDistance
+
+if TYPE_CHECKING:
+    from ..kernels.base import Kernel
+
+EXEMPLARS = 5
+_STREAM_CELLS = 2**23
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Classifies by the nearest prototype. Immutable, so any thread may use it."""
+
+    dissimilarity: Dissimilarity
+    saturation: Saturation
+    landmarks: Dataset
+    coefficients: np.ndarray  # (landmarks, prototypes), the paper's alpha; columns sum to 1
+    spreads: np.ndarray  # (prototypes,), the second term of the relational distance
+    prototype_classes: np.ndarray  # (prototypes,), sorted positions in `classes`
+    exemplars: np.ndarray  # (prototypes, EXEMPLARS), nearest landmarks of the prototype's own class
+
+    def __post_init__(self) -> None:
+        for array in (self.coefficients, self.spreads, self.prototype_classes, self.exemplars):
+            array.flags.writeable = False
+
+    @property
+    def classes(self) -> np.ndarray:
+        return self.landmarks.classes
+
+    @property
+    def prototype_labels(self) -> np.ndarray:
+        return self.classes[self.prototype_classes]
+
+    @property
+    def kernel(self) -> Kernel | None:
+        """The kernel that the prototypes rest on; None if they rest on alignment."""
+        return self.dissimilarity.kernel if isinstance(self.dissimilarity, KernelDistance) else None
+
+    @property
+    def alignment(self) -> AlignmentCost:
+        if not isinstance(self.dissimilarity, AlignmentCost):
+            raise InputError("This run is on a kernel, so it has no costs.")
+        return self.dissimilarity
+
+    @property
+    def symbols(self) -> Alphabet:
+        """The symbols that the model knows."""
+        if self.kernel is None:
+            return self.alignment.costs[0].alphabet
+        return Alphabet.of(self.kernel.sequences_ + self.kernel.unlabelled_)
+
+    def costs(self, label: Any = None) -> Costs:
+        """The scoring matrix of class `label`. With a matrix per class, None gives their mean."""
+        matrices = self.alignment.costs
+        if len(matrices) == 1:
+            return matrices[0]
+        if label is None:
+            return Costs(matrices[0].alphabet, np.mean([c.matrix for c in matrices], axis=0))
+        if label not in self.classes.tolist():
+            raise InputError(f"{label!r} is not one of the model's classes.")
+        return matrices[self.classes.tolist().index(label)]
+
+    def exemplar_sequences(self, prototype: int) -> list[Symbols]:
+        """The real sequences of its class that are nearest to a prototype, nearest first."""
+        return [self.landmarks.sequences[k] for k in dict.fromkeys(self.exemplars[prototype])]
+
+    def landmark_distances(self, sequences: list[Symbols], n_jobs: int | None = None) -> np.ndarray:
+        """(sequences, landmarks) distances, before saturation."""
+        landmarks = self.landmarks
+        return self.dissimilarity.distances(
+            sequences, landmarks.sequences, landmarks.label_codes(), n_jobs
+        )
+
+    def prototype_distances(self, sequences: Any, n_jobs: int | None = None) -> np.ndarray:
+        """(sequences, prototypes) distances, worked out in blocks so that memory stays small."""
+        sequences = as_sequences(sequences)
+        limits.check_lengths(sequences)
+        out = np.empty((len(sequences), len(self.spreads)), np.float32)
+        for rows in row_blocks((len(sequences), len(self.landmarks)), _STREAM_CELLS):
+            table = self.saturation(self.landmark_distances(sequences[rows], n_jobs), n_jobs)
+            out[rows] = self.distances_from(table, n_jobs)
+        return out
+
+    def distances_from(self, table: np.ndarray, n_jobs: int | None = None) -> np.ndarray:
+        """The distances to the prototypes, given the dissimilarities to the landmarks."""
+        with serial_blas():
+            return mix(table, self.coefficients, n_jobs) - self.spreads
+
+    def plain_distances(self, table: np.ndarray, n_jobs: int | None = None) -> np.ndarray:
+        """Distances to the prototypes in units of cost, given alignment distances to landmarks.
+
+        The Hebbian rule weighs its steps by these. Under saturation a prototype has no such
+        distance, and its exemplar stands in.
+        """
+        if self.saturation.reach is None:
+            return self.distances_from(table, n_jobs)
+        return table.take(self.exemplars[:, 0], axis=1)
+
+    def margins(self, sequences: Any, n_jobs: int | None = None) -> np.ndarray:
+        """(sequences, classes) margins in [-1, 1]; only the predicted class's is positive."""
+        return margins(self.prototype_distances(sequences, n_jobs), self.prototype_classes)
+
+    def predict(self, sequences: Any, n_jobs: int | None = None) -> np.ndarray:
+        return self.prototype_labels[self.prototype_distances(sequences, n_jobs).argmin(axis=1)]

@@ -1,0 +1,142 @@
+"""A training run with a past, which can be rewound, changed and saved."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from ..data.dataset import Dataset
+from ..errors import InputError
+from ..io.atomic import write_atomically
+from ..io.model_file import PathOrBytes
+from . import storage
+from .history import Change, History
+from .settings import LIVE, Settings
+from .snapshot import Snapshot
+from .trainer import Trainer
+
+if TYPE_CHECKING:
+    from ..kernels.base import Kernel
+
+
+class Run:
+    """A `Trainer`, beside a fixed-costs one from the same start and split unless not `baseline`.
+
+    `history` is all that has happened. `notes` is saved with it, for anything that JSON can hold.
+    """
+
+    def __init__(
+        self,
+        train: Dataset,
+        test: Dataset | None = None,
+        settings: Settings | None = None,
+        *,
+        baseline: bool = True,
+        kernel: Kernel | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self._trainers = [Trainer(train, test, settings, kernel=kernel, n_jobs=n_jobs)]
+        if baseline:
+            fixed = self.trainer.settings.with_fixed_costs()
+            self._trainers.append(Trainer(train, test, fixed, n_jobs=n_jobs))
+        self.notes: dict[str, Any] = {}
+        self.history = History(self.trainer.settings)
+        self._record()
+
+    @classmethod
+    def resume(cls, history: History, n_jobs: int | None = None) -> Self:
+        """A run that goes on from the end of `history`, in its own way."""
+        run = cls.__new__(cls)
+        run._trainers = [Trainer.resume(snapshot, n_jobs) for snapshot in history.frames[-1]]
+        run.notes, run.history = {}, history
+        return run
+
+    @property
+    def trainer(self) -> Trainer:
+        return self._trainers[0]
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The last finished epoch."""
+        return self.history.last
+
+    @property
+    def curves(self) -> dict[str, np.ndarray]:
+        """See `History.curves`."""
+        return {name: curve.copy() for name, curve in self.history.curves.items()}
+
+    def at(self, epoch: int) -> Snapshot:
+        """See `History.at`."""
+        return self.history.at(epoch)
+
+    def step(self) -> Snapshot:
+        """One more epoch. If it is interrupted, the run is as it was."""
+        try:
+            for trainer in self._trainers:
+                trainer.step()
+            return self._record()
+        except BaseException:
+            self._go_back_to(self.history)
+            raise
+
+    def change(self, **values: Any) -> Snapshot:
+        """Change settings of `LIVE` from now on."""
+        for trainer in self._trainers:
+            trainer.change(**values)
+        checked = {name: getattr(self.trainer.settings, name) for name in LIVE if name in values}
+        return self._record(Change(self.snapshot.epoch, "change", checked))
+
+    def edit_cost(
+        self, symbol: str | None, other: str | None, cost: float, label: Any = None
+    ) -> Snapshot:
+        """See `Trainer.edit_cost`. The fixed-costs run keeps the starting costs."""
+        self.trainer.edit_cost(symbol, other, cost, label)
+        label = label.item() if isinstance(label, np.generic) else label
+        edit = {"symbol": symbol, "other": other, "cost": float(cost), "label": label}
+        return self._record(Change(self.snapshot.epoch, "edit_cost", edit))
+
+    def apply(self, change: Change) -> Snapshot:
+        """Make a recorded change again, now."""
+        return getattr(self, change.method)(**change.arguments)
+
+    def rewind(self, epoch: int) -> Snapshot:
+        """Forget all that came after `epoch`, so that training goes on from there."""
+        if not 0 <= epoch <= self.snapshot.epoch:
+            raise InputError(f"The run has epochs 0 to {self.snapshot.epoch}, not {epoch}.")
+        changes = self.history.changes
+        self._go_back_to(self.history.until(epoch))
+        while self.snapshot.epoch < epoch:
+            reached = self.step().epoch
+            for change in changes:
+                if change.epoch == reached:
+                    self.apply(change)
+        return self.snapshot
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a model file that also holds the data and the history; see `load_run`."""
+        write_atomically(path, run_bytes(self))
+
+    def _go_back_to(self, history: History) -> None:
+        self.history = history
+        for trainer, snapshot in zip(self._trainers, history.frames[-1], strict=True):
+            trainer.snapshot = snapshot
+
+    def _record(self, *changes: Change) -> Snapshot:
+        frame = tuple(trainer.snapshot for trainer in self._trainers)
+        self.history = self.history.with_frame(frame, *changes)
+        return self.snapshot
+
+
+def run_bytes(run: Run) -> bytes:
+    """The file that `Run.save` writes."""
+    return storage.history_bytes(run.history, run.notes)
+
+
+def load_run(source: PathOrBytes, n_jobs: int | None = None) -> Run:
+    """The run in a file (a path, or the file's bytes), ready to go on where it stopped."""
+    history, notes = storage.read_history(source)
+    run = Run.resume(history, n_jobs)
+    run.notes = notes
+    return run

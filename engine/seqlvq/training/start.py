@@ -1,0 +1,134 @@
+"""Where a run starts: its landmarks, its dissimilarity and its prototypes."""
+
+from __future__ import annotations
+
+from copy import copy
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import limits
+from ..alignment.costs import Costs
+from ..data.alphabet import Alphabet
+from ..data.dataset import Dataset
+from ..errors import InputError
+from ..lvq.prototypes import Space, spreads
+from .dissimilarities import AlignmentCost, Dissimilarity, KernelDistance
+from .experiment import Experiment
+from .settings import Settings
+
+if TYPE_CHECKING:
+    from ..kernels.base import Kernel
+
+ALL_LANDMARKS_UP_TO = 3000
+USUAL_LANDMARKS = 1000
+
+
+def experiment(
+    train: Dataset, test: Dataset | None, settings: Settings, sample_weight: Any
+) -> Experiment:
+    labels = train.label_codes()
+    if len(train.classes) < 2:
+        raise InputError(f"Training needs two classes or more, not {len(train.classes)}.")
+    if not any(train.sequences):
+        raise InputError("All training sequences are empty.")
+    rows = choose_landmarks(labels, train.groups, settings.landmarks, settings.generator(0))
+    return Experiment.of(train, test, settings, rows, sample_weight)
+
+
+def dissimilarity(
+    experiment: Experiment, settings: Settings, kernel: Kernel | None
+) -> tuple[Dissimilarity, Settings]:
+    """What the prototypes first measure with, and the settings as they then hold."""
+    if kernel is not None:
+        return KernelDistance(_fitted(kernel, experiment)), settings.with_fixed_costs()
+    first = costs(experiment.symbols, settings)
+    matrices = len(experiment.train.classes) if settings.per_class_costs else 1
+    entries = matrices * first.matrix.size
+    limits.check(entries, limits.COSTS, "costs", "Use one matrix for all classes.")
+    rows = sum(sum(map(len, d.sequences)) for d in (experiment.train, experiment.test) if d)
+    cells = rows * sum(map(len, experiment.landmarks.sequences))
+    advice = "Use fewer landmarks, or fewer or shorter sequences."
+    limits.check(cells, limits.EPOCH_CELLS, "alignment cells in an epoch", advice)
+    return AlignmentCost((first,) * matrices, settings.beta), settings
+
+
+def _fitted(kernel: Kernel, experiment: Experiment) -> Kernel:
+    """Its own copy. A large training set lends the kernel only a part of its rows."""
+    if hasattr(kernel, "sequences_"):
+        return copy(kernel)
+    train, landmarks = experiment.train, experiment.landmarks.sequences
+    others = np.setdiff1d(np.arange(len(train)), experiment.task.landmarks)
+    room = min(max(ALL_LANDMARKS_UP_TO - len(landmarks), 0), len(others))
+    unlabelled = [train.sequences[others[k * len(others) // room]] for k in range(room)]
+    return kernel.for_size(len(landmarks) + room).fit(landmarks, unlabelled=unlabelled)
+
+
+def costs(used: list[str], settings: Settings) -> Costs:
+    """The starting matrix over the symbols `used` in training, and any that a given one adds."""
+    if (given := settings.start_costs) is not None:
+        return given.over(dict.fromkeys([*used, *given.alphabet]))
+    if settings.start in ("balanced", "unit"):
+        # At 1/2, a replacement would tie with its two gaps, on a kink of the distance.
+        return Costs.unit(used, gap=0.75 if settings.start == "balanced" else 1)
+    noise = np.triu(settings.generator(0).uniform(-1, 1, (len(used) + 1,) * 2), 1)
+    noise += noise.T
+    if settings.start == "random":
+        return Costs(used, np.round(Costs.unit(used).matrix * (1 + noise / 2) * 64) / 64)
+    replacement = 1 / max(len(used) - 1, 1)
+    standard = Costs.unit(used, replacement, replacement / 2)
+    return Costs(Alphabet(used), standard.matrix * (1 + noise / 100))  # the noise breaks ties
+
+
+def choose_landmarks(
+    labels: np.ndarray, groups: np.ndarray, wanted: int | None, rng: np.random.Generator
+) -> np.ndarray:
+    """Sorted training rows: all of a small set, else a stratified sample that avoids repeats."""
+    size = len(labels)
+    affordable = limits.MATRIX_CELLS // 2 // size  # the other half is for a test set
+    wanted = wanted or min(max(USUAL_LANDMARKS, ALL_LANDMARKS_UP_TO**2 // size), affordable)
+    if wanted >= size:
+        return np.arange(size)
+    # Each class queues its rows. A place counts less in a large class, but only by the square
+    # root of its size, so that small classes are well covered too.
+    order = np.lexsort((rng.random(size), groups != np.arange(size), labels))
+    counts = np.bincount(labels)
+    places = np.arange(size) - np.repeat(np.cumsum(counts) - counts, counts)
+    priority = places / np.sqrt(counts[labels[order]])
+    return np.sort(order[np.argsort(priority, kind="stable")[: max(wanted, len(counts))]])
+
+
+def prototypes(space: Space, rng: np.random.Generator) -> np.ndarray:
+    """Coefficients of the class means or, for several prototypes a class, of cluster means."""
+    task = space.task
+    coefficients = np.zeros(task.own.shape, np.float32)
+    for label in np.unique(task.prototype_labels):
+        members = np.flatnonzero(task.labels[task.landmarks] == label)
+        columns = np.flatnonzero(task.prototype_labels == label)
+        if len(columns) == 1:
+            coefficients[members, columns[0]] = 1 / len(members)
+        else:
+            table = space.table[np.ix_(task.landmarks[members], members)]
+            tries = [_k_means(table, len(columns), rng) for _ in range(5)]
+            coefficients[np.ix_(members, columns)] = min(tries, key=lambda found: found[0])[1]
+    return coefficients
+
+
+def _k_means(table: np.ndarray, k: int, rng: np.random.Generator) -> tuple[float, np.ndarray]:
+    """Relational k-means from k-means++ seeds: its error, and the clusters' coefficients."""
+    seeds = [int(rng.integers(len(table)))]
+    for _ in range(k - 1):
+        far = np.maximum(table[:, seeds].min(axis=1), 1e-9).astype(np.float64)
+        far[seeds] = 0
+        seeds.append(rng.choice(len(table), p=far / far.sum()))
+    clusters = table[:, seeds].argmin(axis=1)
+    clusters[seeds] = np.arange(k)
+    for _ in range(20):
+        means = np.eye(k, dtype=np.float32)[clusters] / np.bincount(clusters).astype(np.float32)
+        mixed = table @ means
+        distances = mixed - spreads(mixed, means)
+        closest = distances.argmin(axis=1)
+        if np.array_equal(closest, clusters) or len(np.unique(closest)) < k:
+            break
+        clusters = closest
+    return float(distances.min(axis=1).sum()), means
