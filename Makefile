@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NEWEST := 3.15
 
-.PHONY: run test lint paper bench
+.PHONY: run test test-newest lint paper bench
 
 run: .venv/installed
 	$(BIN)/seqlvq serve $(ARGS)
 
 test: .venv/installed-test
 	$(BIN)/pytest $(ARGS)
+
+# The browser tests on the newest Python, Panel and Bokeh. micromamba provides the Python.
+test-newest: .venv-newest/installed
+	.venv-newest/bin/python -m pytest tests/browser tests/dashboard/test_server.py $(ARGS)
 
 lint: .venv/installed-test
 	$(BIN)/ruff check .
@@ -35,4 +40,9 @@ $(BIN)/python:
 .venv-bench/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-bench
 	.venv-bench/bin/python -m pip install --editable '.[bench]'
+	touch $@
+
+.venv-newest/installed: pyproject.toml
+	micromamba create --yes --quiet --prefix $(CURDIR)/.venv-newest --channel conda-forge python=$(NEWEST) pip
+	.venv-newest/bin/python -m pip install --editable . hypothesis playwright psutil pytest
 	touch $@

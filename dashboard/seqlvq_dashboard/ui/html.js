@@ -7,7 +7,7 @@
 const SVG = new Set(["svg", "path"])
 const FIELDS = "input, select"
 
-export function render({model}) {
+export function render({model, view}) {
   model.get_child("slots") // tells Panel to render again when a slot is added
   const root = document.createElement("div")
   root.className = "root"
@@ -96,6 +96,8 @@ export function render({model}) {
   for (const type of ["pointerup", "pointercancel"]) listen(type, () => (dragged = null))
 
   const draw = () => patchChildren(root, JSON.parse(model.content.tree))
+  // Panel 1.12 lays a plot out again only if the whole page changes size, too.
+  model.on("resize", () => view.compute_layout())
   model.on("content.tree", draw)
   model.on("content.answered", () => root.querySelectorAll(FIELDS).forEach(showValue))
   draw()
