@@ -1,18 +1,13 @@
-"""The paper's three experiments: its own settings beside the defaults, 20 seeds, 10 epochs."""
+"""The paper's three experiments under its own preset, the teaching preset and the defaults."""
 
 import numpy as np
 
 import seqlvq
 from common import row, table
-from seqlvq import Settings
+from seqlvq import Settings, Trainer
 
 SEEDS = range(20)
-SET_UPS = {
-    "paper, fixed costs": Settings.paper(rule="fixed"),
-    "paper, Hebbian": Settings.paper(),
-    "defaults, fixed costs": Settings(rule="fixed"),
-    "defaults": Settings(),
-}
+CHROMOSOME_STEP = 5e-5
 
 
 def experiments():
@@ -25,16 +20,43 @@ def experiments():
         yield "chromosomes 4, 5, 6 (simulated)", "chromosomes-simulated", options
 
 
+def runs(name, options, settings, epochs=10):
+    """The test accuracy in % of each seed and epoch, and each seed's last costs."""
+    curves, costs = [], []
+    for seed in SEEDS:
+        data = seqlvq.load(name, seed=seed, **options)
+        trainer = Trainer(*data.split(0.5, seed), settings.replace(seed=seed))
+        snapshots = [trainer.snapshot, *(trainer.step() for _ in range(epochs))]
+        curves.append([100 * snapshot.test.accuracy for snapshot in snapshots])
+        costs.append(snapshots[-1].costs)
+    return np.array(curves), costs
+
+
+def summary(scores):
+    return f"{scores.mean():.1f} ± {scores.std(ddof=1):.1f} ({(scores == 100).sum()})"
+
+
+def cheapest(costs):
+    """The four cheapest edits, by their mean cost over the seeds."""
+    symbols = [s for s in costs[0].alphabet if all(s in one.alphabet for one in costs)]
+    mean = np.mean([one.over(seqlvq.Alphabet(symbols)).matrix for one in costs], axis=0)
+    names = [*symbols, "gap"]
+    cells = sorted(zip(*np.triu_indices(len(mean), 1), strict=True), key=lambda cell: mean[cell])
+    return ", ".join(f"{names[a]}/{names[b]} {mean[a, b]:.3f}" for a, b in cells[:4])
+
+
 def main():
-    table("Test accuracy in %: mean ± standard deviation (seeds with 100%)", "data", *SET_UPS)
+    columns = "paper, fixed costs", "paper", "defaults, fixed costs", "defaults", "paper's cheapest"
+    table("Test accuracy in %: mean ± standard deviation (seeds with 100%)", "data", *columns)
     for title, name, options in experiments():
-        splits = [seqlvq.load(name, seed=seed, **options).split(0.5, seed) for seed in SEEDS]
-        cells = []
-        for settings in SET_UPS.values():
-            runs = [seqlvq.evaluate([splits[seed]], settings.replace(seed=seed)) for seed in SEEDS]
-            last = 100 * np.array([run.accuracy[0, -1] for run in runs])
-            cells.append(f"{last.mean():.1f} ± {last.std(ddof=1):.1f} ({(last == 100).sum()})")
-        row(title, *cells)
+        paper = Settings.paper(hebbian_rate=CHROMOSOME_STEP) if options else Settings.paper()
+        set_ups = paper.with_fixed_costs(), paper, Settings(rule="fixed"), Settings()
+        found = [runs(name, options, settings) for settings in set_ups]
+        row(title, *(summary(curves[:, -1]) for curves, _ in found), cheapest(found[1][1]))
+    table("The teaching preset", "data", "epoch 0", "epoch 3", "epoch 6", "epoch 12", "cheapest")
+    for title, name, options in experiments():
+        curves, costs = runs(name, options, Settings.teaching(), 12)
+        row(title, *(summary(curves[:, epoch]) for epoch in (0, 3, 6, 12)), cheapest(costs))
 
 
 if __name__ == "__main__":

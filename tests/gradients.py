@@ -1,18 +1,15 @@
 """The gradient rule's gradient at a snapshot."""
 
-from seqlvq.training.rules import _sampler
+import numpy as np
+
+from seqlvq.lvq.gradient import EPOCH
+from seqlvq.training.rules import gradient_at
 from seqlvq.training.tables import Tables
 
 
-def full_gradient(last, rng):
-    model = last.model
-    tables = Tables(last.experiment, model.dissimilarity, last.settings.locality, None)
-    pulls = last.experiment.task.cost(tables.space.held_out_distances(model.coefficients))[1]
-    return _sampler(last).cost_gradient(
-        model.alignment,
-        model.saturation,
-        pulls,
-        model.coefficients,
-        tables.distances.__getitem__,
-        rng,
-    )
+def cost_gradient(last, budget=EPOCH, seed=0):
+    coefficients = last.model.coefficients
+    tables = Tables(last.experiment, last.model.dissimilarity, last.settings, None)
+    pulls = tables.space.cost(tables.held_out_distances(coefficients))[1]
+    rng = np.random.default_rng(seed)
+    return gradient_at(last, coefficients, pulls, tables.distances.__getitem__, rng, budget)

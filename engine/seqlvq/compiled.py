@@ -39,6 +39,8 @@ def compiled(function: Function) -> Function:
         used = dispatcher
         try:
             return used(*arguments)
+        except numba.TypingError:
+            raise
         except Exception as error:
             ran = tuple(map(numba.typeof, arguments)) in used.signatures
             if ran and not isinstance(error, OSError):

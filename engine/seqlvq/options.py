@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -23,6 +23,8 @@ class Options(param.Parameterized):
         super().__init__()
         for name, given in values.items():
             declared = self.declared(name)
+            if given is declared.default:
+                continue
             value = given.item() if isinstance(given, np.generic) else given
             if isinstance(declared, param.Integer) and not (value is None and declared.allow_None):
                 limits.whole_number(name, value, *declared.bounds)
@@ -35,8 +37,9 @@ class Options(param.Parameterized):
                 raise InputError(f"{name} must be {allowed}, not {value!r:.40}.") from None
 
     @classmethod
-    def names(cls) -> list[str]:
-        return [name for name in cls.param if name != "name"]
+    @cache
+    def names(cls) -> tuple[str, ...]:
+        return tuple(name for name in cls.param if name != "name")
 
     @classmethod
     def declared(cls, name: str) -> Any:

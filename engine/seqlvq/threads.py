@@ -45,6 +45,9 @@ def parallel_map(
     The caller works too, so a small job never waits behind somebody else's large one.
     """
     tasks = list(enumerate(items))
+    extra = min(thread_count(n_jobs), len(tasks)) - 1
+    if extra < 1:
+        return [function(item) for _, item in tasks]
     queue = iter(tasks)
     results: list[Any] = [None] * len(tasks)
 
@@ -56,7 +59,6 @@ def parallel_map(
             for _ in queue:  # after an error or Ctrl-C, leave nothing for the other threads
                 pass
 
-    extra = min(thread_count(n_jobs), len(tasks)) - 1
     helpers = [_pool(os.getpid()).submit(work) for _ in range(extra)]
     work()
     for helper in helpers:

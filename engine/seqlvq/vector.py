@@ -76,14 +76,39 @@ def store(typer: Any, array: Any, start: Any, vector: Any) -> Any:
 
 @intrinsic
 def is_zero(typer: Any, vector: Any) -> Any:
-    """Whether every lane of a float vector is 0."""
+    """Whether every lane is 0."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes = builder.fcmp_unordered("!=", args[0], args[0].type(0))
+        lanes = _compare(builder, vector.dtype, "==", args[0], args[0].type(0))
         bits = builder.bitcast(lanes, ir.IntType(vector.lanes))
-        return builder.icmp_unsigned("==", bits, bits.type(0))
+        return builder.icmp_signed("==", bits, bits.type(-1))
 
     return types.boolean(vector), generate
+
+
+@intrinsic
+def if_equal(typer: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """`then` in the lanes where a == b, and `otherwise` in the others."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(_compare(builder, a.dtype, "==", *args[:2]), *args[2:])
+
+    return a(a, a, a, a), generate
+
+
+@intrinsic
+def add_product(typer: Any, totals: Any, start: Any, counts: Any, weights: Any) -> Any:
+    """`totals[start + lane] += counts[lane] * weights[lane]`, for whole counts below 2^31."""
+    floats, wide = Vector(totals.dtype, counts.lanes), ir.VectorType(ir.IntType(32), counts.lanes)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        total = _address(context, builder, signature, args, floats)
+        factors = context.make_array(weights)(context, builder, args[3]).data
+        factors = builder.load(builder.bitcast(factors, total.type), align=1)
+        product = builder.fmul(builder.sitofp(builder.zext(args[2], wide), factors.type), factors)
+        builder.store(builder.fadd(builder.load(total, align=1), product), total, align=1)
+
+    return types.none(totals, types.intp, counts, weights), generate
 
 
 @intrinsic

@@ -91,7 +91,7 @@ class Dashboard:
         while True:
             try:
                 result = check()
-                assert result is not False
+                assert result is not False and result is not np.False_
                 return result
             except Exception:
                 if time.monotonic() > deadline:

@@ -14,9 +14,9 @@ from seqlvq_dashboard.views.parts.words import number
 _MODEL = "Bokeh.documents[0].get_model_by_name"
 
 
-def check_strip(page, place, alignment):
+def check_strip(page, alignment):
     columns = [f"{top or '–'}\n{bottom or '–'}" for top, bottom in alignment.columns]
-    cells = page.page.locator(".letters").nth(place).locator("i")
+    cells = page.page.locator(".letters i")
     page.eventually(lambda: cells.all_text_contents() == columns)
 
 
@@ -25,12 +25,23 @@ def check_table(page, alignment):
     page.holds("table.image", "image", alignment.table / alignment.table.max() * 255, 0.6)
 
 
-def check_inspector(page, run, sequence, label=None):
+def check_inspector(page, run, sequence, found):
+    """The verdict, and the alignment with the heaviest landmark, which it returns."""
+    alignment = seqlvq.align(sequence, found.heaviest[0].sequence, run.snapshot.costs)
+    check_strip(page, alignment)
+    page.sees(f"d⁺ − d⁻ = {number(found.right.distance)} − {number(found.wrong.distance)}")
+    return alignment
+
+
+def check_new(page, run, sequence, label=None):
     found = seqlvq.explain(run.snapshot.model, sequence, label)
-    check_strip(page, 0, found.right.alignment)
-    check_strip(page, 1, found.wrong.alignment)
-    page.sees(f"d⁺ {number(found.right.distance)}")
+    check_inspector(page, run, sequence, found)
     return found
+
+
+def check_training(page, run, row):
+    found = seqlvq.explain_training(run.snapshot, row)
+    return check_inspector(page, run, run.trainer.train.sequences[row], found)
 
 
 def test_clicks_anywhere_reach_the_inspector(open_page):
@@ -48,10 +59,9 @@ def test_clicks_anywhere_reach_the_inspector(open_page):
     selection = page.session.store.state.selection
     assert selection.row in rows[29:32] and selection.partner in rows[199:202]  # a cell is a pixel
     pair = train.sequences[selection.row], train.sequences[selection.partner]
-    check_inspector(page, run, pair[0], train.labels[selection.row])
     check_table(page, seqlvq.align(*pair, run.snapshot.costs))
     page.press("At start")
-    check_strip(page, 2, seqlvq.align(*pair, run.at(0).costs))
+    check_strip(page, seqlvq.align(*pair, run.at(0).costs))
     page.press("Learned")
     page.enter("β", "3")
     cloud = seqlvq.soft_align(*pair, run.snapshot.costs, 3).cloud
@@ -61,13 +71,14 @@ def test_clicks_anywhere_reach_the_inspector(open_page):
     x, y = page.column("map.points", "x"), page.column("map.points", "y")
     page.click("map", x.max(), y[x.argmax()])
     row = rows[x.argmax()]
-    check_table(
-        page, check_inspector(page, run, train.sequences[row], train.labels[row]).right.alignment
-    )
-    expect(page.page.locator(".match .bands")).to_have_count(4)
+    check_table(page, check_training(page, run, row))
+    third = seqlvq.explain_training(run.snapshot, row).heaviest[2]
+    page.press(f"Align with training sequence {third.landmark + 1}")
+    check_strip(page, seqlvq.align(train.sequences[row], third.sequence, run.snapshot.costs))
+    expect(page.page.locator(".match .bands")).to_have_count(2)
 
     page.enter("Type a sequence", "A==B=a=b")
-    found = check_inspector(page, run, "A==B=a=b")
+    found = check_new(page, run, "A==B=a=b")
     expect(page.page.locator(".verdict .tag")).to_have_text(str(found.predicted))
 
     page.tab("Sequences")
@@ -75,11 +86,11 @@ def test_clicks_anywhere_reach_the_inspector(open_page):
     page.page.wait_for_timeout(300)
     page.click("sequences", 100.5, 10)
     row = np.argsort(test.labels, kind="stable")[100]
-    check_inspector(page, run, test.sequences[row], test.labels[row])
+    check_new(page, run, test.sequences[row], test.labels[row])
 
     page.tab("Prototypes")
     page.page.locator(".prototypes .item").first.click()
-    check_inspector(page, run, run.snapshot.model.exemplar_sequences(0)[0], 4)
+    check_training(page, run, run.snapshot.model.exemplars[0, 0])
 
 
 def test_mistakes_and_slow_motion_on_digits(open_page):
@@ -98,8 +109,8 @@ def test_mistakes_and_slow_motion_on_digits(open_page):
     page.sees("taken for")
     expect(items).to_have_count(int(counts[cell]))
     items.first.click()
-    check_inspector(page, run, test.sequences[wrong[0]], test.labels[wrong[0]])
-    expect(page.page.locator(".match .outline")).to_have_count(4)
+    check_new(page, run, test.sequences[wrong[0]], test.labels[wrong[0]])
+    expect(page.page.locator(".match .outline")).to_have_count(2)
 
     page.tab("Update")
     update = seqlvq.explain_update(run.snapshot, 0)

@@ -80,7 +80,9 @@ def test_lvq_on_a_kernel_and_cancelling_a_slow_one(open_page):
     page.press("Sweep")
     page.field("First values").wait_for()
     page.press("Run")
-    found = seqlvq.sweep(train, {"locality": [0.4, 2, 8]}, epochs=1, kernel=kernels.CountKernel(2))
+    found = seqlvq.sweep(
+        train, {"locality": [0.3, 1.5, 6]}, epochs=1, kernel=kernels.CountKernel(2)
+    )
     page.holds("sweep.lines", "ys", [c.validation.accuracy.mean(axis=0) for c in found])
     page.press("Learn costs again")
     page.sees("Click a cost")

@@ -108,7 +108,7 @@ def test_settings_presets_and_bad_values(open_page):
     page.sees("seed must be a whole number")
     expect(page.field("Seed")).to_have_value("2")
 
-    page.press("Paper's settings")
+    page.press("Paper")
     for _ in range(3):
         page.press("Step")
     check_views(page, reference(epochs=3, settings=Settings.paper(seed=2)))

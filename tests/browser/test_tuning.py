@@ -28,7 +28,7 @@ def test_pins_sweeps_and_cross_validation(open_page):
     app.sees(f"cost_rate {Settings().cost_rate}")
     app.holds("pins.lines", "ys", np.r_[pinned.curves["test"], slow.curves["test"]])
     top = app.place("pins", 0, 1)[1]
-    app.press("Paper's settings")  # a far lower curve, for which the axis must make room
+    app.press("Paper")  # a far lower curve, for which the axis must make room
     lowest = Run(TRAIN, TEST, Settings.paper()).snapshot.test.accuracy
     app.holds("pins.lines", "ys", np.r_[pinned.curves["test"], lowest])
     app.eventually(lambda: top < app.place("pins", 0, lowest)[1] < 700)

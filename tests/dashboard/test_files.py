@@ -174,6 +174,18 @@ def test_a_run_on_a_kernel_has_a_script_and_a_model_file_too(tab, begin):
     assert tab.state.snapshot.settings.rule == "gradient"
 
 
+def test_the_script_of_a_version_1_run_takes_its_old_epochs_from_the_file(tab):
+    old = Path(__file__).parents[1] / "engine" / "version-1.seqlvq"
+    tab.load("run", on_disk("old.seqlvq", old.read_bytes()))
+    tab.do(tab.player.show, 2)
+    tab.do(tab.player.change, cost_rate=0.05)
+    tab.steps(2)
+    Path("again.py").write_text(downloads.SCRIPT.make(tab.state), "utf-8")
+    again = runpy.run_path("again.py")["run"]
+    np.testing.assert_array_equal(again.history.rows, tab.state.history.rows)
+    assert again.snapshot.epoch == 4 and again.snapshot.costs == tab.state.snapshot.costs
+
+
 def test_a_saved_change_cannot_put_code_into_the_script(tab):
     changes = (seqlvq.Change(0, "change", {"cost_rate=1); print(2); dict(x": 1}),)
     with pytest.raises(seqlvq.InputError, match="damaged"):

@@ -50,14 +50,13 @@ def measured(state, name=None):
 
 
 def test_replacements():
-    fixed, hebbian, defaults, blocks = play("replacement", 8)
-    assert abs(last(fixed).mean() - 0.6) < 0.05 and np.abs(last(fixed) - 0.6).max() < 0.15
-    assert (last(hebbian) == 1).mean() >= 0.25 and last(hebbian).min() < last(fixed).mean()
+    fixed, hebbian, taught, blocks = play("replacement", 8)
+    assert last(fixed).min() >= 0.55 and last(fixed).max() <= 0.8
+    assert last(hebbian).min() == last(taught).min() == 1
     for state in hebbian:
         costs = [state.history.at(epoch).costs for epoch in range(11)]
-        assert [e for e in range(1, 11) if costs[e] != costs[e - 1]] == [3, 6, 9]
-    assert last(defaults).min() >= 0.98 and (last(defaults, "fixed_test") > 0.8).mean() > 0.7
-    for state in defaults:
+        assert [e for e in range(1, 11) if costs[e] != costs[e - 1] and e % 3] == []
+    for state in *hebbian, *taught:
         rows, columns = np.triu_indices(5, 1)
         cheapest = state.snapshot.costs.matrix[rows, columns].argsort()[:2]
         assert {(rows[k], columns[k]) for k in cheapest} == {(0, 1), (2, 3)}
@@ -73,7 +72,10 @@ def test_gaps():
     fixed, hebbian, defaults = play("gap", 8)
     assert {len(sequence) for sequence in fixed[0].train.sequences} == {10, 12}
     assert abs(last(fixed).mean() - 0.6) < 0.05 and np.abs(last(fixed) - 0.6).max() < 0.15
-    assert 0.02 < (last(hebbian) - last(fixed)).mean() < 0.2 and (last(hebbian) < 0.8).mean() > 0.7
+    assert last(hebbian).min() == 1
+    for state in hebbian:
+        costs = state.snapshot.costs.matrix
+        assert costs[:-1, -1].min() > costs[:-1, :-1].max()
     assert last(defaults).min() >= 0.98 and (last(defaults, "fixed_test") > 0.8).mean() > 0.7
     for state in defaults:
         costs = state.snapshot.costs.matrix
@@ -89,10 +91,13 @@ def test_chromosomes(real, real_data, monkeypatch, tmp_path):
     fixed, hebbian, defaults = play("chromosomes", 3)
     assert fixed[0].train.simulated != real and fixed[0].train.classes.tolist() == [4, 5, 6]
     assert last(fixed).min() > 0.87
-    assert last(hebbian).mean() <= last(hebbian, "fixed_test").mean()
+    if real:
+        assert 0.01 < (last(hebbian) - last(hebbian, "fixed_test")).mean() < 0.035
     for state in hebbian:
-        costs = state.snapshot.model.costs().matrix
-        assert costs[np.triu_indices(len(costs), 1)].min() < 0.05 * costs.mean()
+        costs = state.snapshot.model.costs()
+        swaps = costs.matrix[:-1, :-1] + np.diag([np.inf] * len(costs.alphabet))
+        pair = (costs.alphabet[k] for k in np.unravel_index(swaps.argmin(), swaps.shape))
+        assert np.ptp(["fedcba=ABCDEF".index(symbol) for symbol in pair]) == 1
     assert last(defaults).min() > 0.95
     assert np.abs(last(defaults) - last(defaults, "fixed_test")).max() < 0.04
     for state in defaults:

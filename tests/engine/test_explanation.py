@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import seqlvq
-from gradients import full_gradient
-from seqlvq import Settings, Trainer, explain, explain_update
+from gradients import cost_gradient
+from seqlvq import Settings, Trainer, explain, explain_training, explain_update
 
 TRAIN, TEST = seqlvq.load("replacement").split()
 
@@ -33,8 +33,29 @@ def test_the_hebbian_push_is_the_step_that_the_sample_takes():
 def test_the_samples_pushes_add_up_to_the_gradient():
     data = TRAIN.take(np.arange(0, 100, 4))
     trainer = Trainer(data, None, Settings(sharpness=3))
-    rng = np.random.default_rng(0)
-    gradients = [full_gradient(trainer.snapshot, rng) for _ in range(20)]
-    gradient = np.mean(gradients, axis=(0, 1)) * (1 - np.eye(5))
+    gradient = cost_gradient(trainer.snapshot)[0] * (1 - np.eye(5))
     pushes = sum(explain_update(trainer.snapshot, row).push for row in range(len(data)))
-    np.testing.assert_allclose(pushes, -gradient - gradient.T, atol=0.2 * abs(gradient).max())
+    np.testing.assert_allclose(pushes, -gradient - gradient.T, atol=0.01 * abs(gradient).max())
+
+
+@pytest.mark.parametrize("values", [{}, {"locality": 0, "prototypes_per_class": 2}])
+def test_the_landmarks_shares_add_up_to_the_verdict(values):
+    last = Trainer(TRAIN, None, Settings(**values)).step()
+    for found in explain(last.model, TEST.sequences[0]), explain_training(last, 3):
+        difference = found.right.distance - found.wrong.distance
+        assert found.shares.sum() == pytest.approx(difference, abs=1e-4)
+        weights = [abs(one.share) for one in found.heaviest]
+        assert len(weights) == 8 and weights == sorted(weights, reverse=True)
+        for one in found.heaviest:
+            assert one.share == found.shares[one.landmark]
+            assert one.sequence == last.model.landmarks.sequences[one.landmark]
+    assert TRAIN.sequences[3] not in [one.sequence for one in found.heaviest]
+
+
+def test_a_training_sample_has_one_verdict_everywhere():
+    last = Trainer(TRAIN, None, Settings(rule="fixed", start="half")).step()
+    scored = TRAIN.classes[last.train.predicted].tolist()
+    assert scored != last.model.predict(TRAIN.sequences).tolist()
+    rows = range(len(TRAIN))
+    assert [explain_training(last, row).predicted for row in rows] == scored
+    assert [explain_update(last, row).explanation.predicted for row in rows] == scored

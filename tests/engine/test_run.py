@@ -35,9 +35,9 @@ def test_changes_act_from_their_epoch_on():
 
 def test_an_edit_at_the_start_leaves_the_prototypes_prior():
     run = stepped(0)
-    means = run.snapshot.means
+    means = run.snapshot.prototypes.means
     run.edit_cost("A", "B", 0.1)
-    assert run.step().means is means
+    assert run.step().prototypes.means is means
 
 
 def test_a_refused_change_leaves_the_run_alone():

@@ -2,6 +2,7 @@ import io
 import json
 import os
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,13 @@ from hypothesis import strategies as st
 from seqlvq import Costs, Dataset, InputError, Run, Settings, load_model, load_run, run_bytes
 
 VERSION_1 = Path(__file__).with_name("version-1.seqlvq")
+PROBES = ["ABCDABCDABCD", "AABBA"]
+VERSION_1_MARGINS = [
+    [-0.006092, -0.004004],
+    [0.011605, 0.001669],
+    [0.026013, 0.006142],
+    [0.019615, 0.005076],
+]  # by epoch, from the release that wrote the file
 SETTINGS = [
     Settings(),
     Settings(per_class_costs=True, prototypes_per_class=2, landmarks=5),
@@ -69,7 +77,37 @@ def test_version_1_opens_whole():
     np.testing.assert_array_equal(
         load_model(VERSION_1).predict(run.trainer.test.sequences), recorded
     )
+    found = [run.at(epoch).model.margins(PROBES)[:, 0] for epoch in range(4)]
+    np.testing.assert_allclose(found, VERSION_1_MARGINS, atol=1e-5)
+    curves = np.load(VERSION_1)["run/curves"]
     assert run.step().epoch == 4
+    np.testing.assert_array_equal(load_run(run_bytes(run)).history.rows[:4], curves)
+
+
+def test_an_epoch_that_version_1_did_not_keep_is_not_made_up():
+    history = load_run(VERSION_1).history
+    run = Run.resume(replace(history, frames=(*history.frames[:2], history.frames[3])))
+    run.step()
+    run = load_run(run_bytes(run))
+    with pytest.raises(InputError, match="Epoch 2 .* not kept; epoch 1 was"):
+        run.rewind(2)
+    assert run.snapshot.epoch == 4
+    assert run.rewind(1).costs == history.at(1).costs
+    assert run.step().epoch == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "epochs", "margins"),
+    [("version-2", 3, [0.020023, 0.005343]), ("version-2-kernel", 2, [-0.092381, -0.086079])],
+)
+def test_version_2_opens_whole(name, epochs, margins):
+    path = VERSION_1.with_name(f"{name}.seqlvq")
+    run = load_run(path)
+    assert [snapshot.epoch for snapshot in run.history.snapshots] == list(range(epochs + 1))
+    np.testing.assert_array_equal(run.history.rows, np.load(path)["run/curves"])
+    for model in run.snapshot.model, load_model(path).model_:
+        np.testing.assert_allclose(model.margins(PROBES)[:, 0], margins, atol=1e-5)
+    assert run.step().epoch == epochs + 1
 
 
 @given(st.data())

@@ -26,11 +26,12 @@ def assert_same(one, other):
     np.testing.assert_array_equal(one.model.coefficients, other.model.coefficients)
 
 
+@pytest.mark.parametrize("preset", [Settings, Settings.paper])
 @pytest.mark.parametrize("name", ["replacement", "gap"])
-def test_the_papers_data_is_solved_with_the_papers_matrices(name):
+def test_the_papers_data_is_solved_with_the_papers_matrices(name, preset):
     perfect = 0
     for seed in range(20):
-        last = trained(*seqlvq.load(name, seed).split(0.5, seed), Settings(seed=seed), n_jobs=1)
+        last = trained(*seqlvq.load(name, seed).split(0.5, seed), preset(seed=seed), n_jobs=1)
         perfect += last.test.accuracy == 1
         costs = last.costs.matrix
         if name == "replacement":
@@ -38,7 +39,9 @@ def test_the_papers_data_is_solved_with_the_papers_matrices(name):
                 max(costs[0, 1], costs[2, 3]) < min(costs[:2, 2:4].min(), costs[-1, :-1].min()) / 2
             )
         else:
-            assert costs[:-1, :-1].max() < costs[-1, :-1].min() / 2
+            swaps, gaps = costs[np.triu_indices(4, 1)], costs[-1, :-1]
+            assert swaps.max() < gaps.min() and swaps.mean() < gaps.mean() / 2
+            assert swaps.max() < gaps.min() / 2 or preset == Settings.paper
     assert perfect >= 19
 
 
@@ -53,11 +56,11 @@ def test_all_real_chromosomes(real_data):
     real_data("copenhagen")
     a, b = (seqlvq.load("chromosomes", part=part) for part in "ab")
     hits = [trained(x).model.predict(y.sequences) == y.labels for x, y in ((a, b), (b, a))]
-    assert np.mean(hits) >= 0.97
+    assert np.mean(hits) >= 0.972
 
 
 def test_the_papers_preset():
-    trainer = Trainer(*seqlvq.load("replacement").split(), Settings.paper())
+    trainer = Trainer(*seqlvq.load("gap").split(), Settings.paper(hebbian_rate=1e-4))
     snapshots = [trainer.snapshot] + [trainer.step() for _ in range(7)]
     standard = Costs.unit("ABCD", 1 / 3, 1 / 6).matrix
     np.testing.assert_allclose(snapshots[0].costs.matrix, standard, rtol=0.01)
@@ -160,7 +163,7 @@ def test_a_test_class_that_training_lacks_counts_as_wrong():
 def test_degenerate_data_gives_a_result(settings, sequences, labels, least):
     last = trained(Dataset(sequences, labels), None, settings, 3)
     assert np.isfinite(last.cost) and np.isfinite(last.model.margins(["", "ZZ"])).all()
-    assert last.train.accuracy >= least
+    assert np.mean(last.model.predict(sequences) == labels) >= least
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ COMMANDS = {
     "predict": "Classify sequences with a saved model.",
     "evaluate": "Score settings by cross-validation or repeated splits.",
     "sweep": "Compare settings on validation data.",
+    "stability": "Say which learned costs to believe.",
     "datasets": "List the built-in data sets.",
     "fetch": "Download the Copenhagen chromosomes.",
 }
@@ -73,7 +74,7 @@ def _run(words: list[str]) -> None:
 
 def _answer_alone(word: str) -> NoReturn:
     """Print the overview, the version, or that there is no such command."""
-    lines = [f"  {name:<10}{summary}" for name, summary in COMMANDS.items()]
+    lines = [f"  {name:<11}{summary}" for name, summary in COMMANDS.items()]
     about = "Learn an alignment scoring matrix from labelled sequences.\n\ncommands:\n"
     parser = _Parser("seqlvq", "%(prog)s [COMMAND] [--help]", about + "\n".join(lines))
     parser.add_argument("--version", action="store_true", help="show the version and exit")

@@ -12,6 +12,7 @@ from seqlvq.kernels import KERNELS, KernelOptions
 from .terminal import Report, flag
 
 EPOCHS = 10
+PRESETS = {"paper": seqlvq.Settings.paper, "teaching": seqlvq.Settings.teaching}
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -42,7 +43,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help=f"Train until this epoch. (default: {EPOCHS})",
     )
-    group.add_argument("--paper", action="store_true", help=seqlvq.Settings.paper.__doc__)
+    presets = group.add_mutually_exclusive_group()
+    for name, preset in PRESETS.items():
+        presets.add_argument(flag(name), action="store_true", help=preset.__doc__)
     for name in seqlvq.Settings.names():
         setting = seqlvq.Settings.declared(name)
         group.add_argument(flag(name), default=SUPPRESS, **_appearance(name, setting))
@@ -78,7 +81,8 @@ def given(args: Namespace) -> dict[str, Any]:
 
 
 def chosen(args: Namespace) -> seqlvq.Settings:
-    return (seqlvq.Settings.paper if args.paper else seqlvq.Settings)(**given(args))
+    preset = next((PRESETS[name] for name in PRESETS if getattr(args, name)), seqlvq.Settings)
+    return preset(**given(args))
 
 
 def kernel_options(args: Namespace) -> dict[str, Any]:

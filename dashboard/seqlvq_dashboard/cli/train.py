@@ -3,7 +3,7 @@ Ctrl-C stops early and saves the last finished epoch.
 
 examples:
   seqlvq train mine.csv --test-size 0.3 -o mine.seqlvq --costs costs.csv
-  seqlvq train chromosomes:a --test chromosomes:b --classes 4,5,6 --paper
+  seqlvq train chromosomes:a --test chromosomes:b --classes 4,5,6 --teaching
   seqlvq train --resume mine.seqlvq --epochs 50 -o longer.seqlvq
 """
 
@@ -28,7 +28,7 @@ _FIXED_ON_RESUMING = (
     "test",
     "test_size",
     "baseline",
-    "paper",
+    *settings.PRESETS,
     "start_costs",
     "gap_penalty",
     "kernel",
@@ -212,4 +212,5 @@ def _describe(run: seqlvq.Run, stopped: bool, report: Report) -> None:
             rows.append([name, f"{len(data):,}", *(f"{value:.1%}" for value in values.values())])
     report.table(["", "rows", "accuracy", "balanced", "majority class"], *rows)
     if not last.test:
-        report.add("Accuracy on training data flatters; see --test-size and `seqlvq evaluate`.")
+        report.add("Training rows are scored as if held out, which still flatters a little.")
+        report.add("For a fair score, see --test-size and `seqlvq evaluate`.")

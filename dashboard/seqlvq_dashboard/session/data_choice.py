@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import seqlvq
-from seqlvq import Dataset, InputError, limits
+from seqlvq import Dataset, InputError, Settings, limits
 from seqlvq.data import DATASETS
 from seqlvq.io import Conventions, ReadOptions
+
+if TYPE_CHECKING:
+    from seqlvq import History
 
 CHROMOSOMES = tuple(range(1, 23))
 MOST_PER_CLASS = 5000
@@ -21,7 +24,7 @@ class Origin:
     names: tuple[str, ...] = ()
     options: ReadOptions = ReadOptions()  # as the user gave them
     conventions: Conventions = Conventions()
-    kernel: Any = None  # of a saved run
+    saved: History | None = None  # the run in the file
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,10 @@ class DataChoice:
         if name not in DATASETS:
             raise InputError(f"dataset must be one of {', '.join(DATASETS)}, not {name!r:.40}.")
         return cls(name, (4, 5, 6), 165) if name.startswith("chromosomes") else cls(name)
+
+    def paper_settings(self) -> Settings:
+        """Chromosomes are aligned with so many gaps that the paper's step would overshoot."""
+        return Settings.paper(hebbian_rate=5e-5) if self.kind == "chromosomes" else Settings.paper()
 
     @property
     def title(self) -> str:

@@ -95,7 +95,7 @@ class Intake:
             self._player.start(settings=settings.replace(start_costs=files.result.costs))
         elif files.purpose == "run":
             history, kernel = files.result.history, files.result.history.last.model.kernel
-            origin = Origin(on_disk, conventions=files.result.conventions, kernel=kernel)
+            origin = Origin(on_disk, conventions=files.result.conventions, saved=history)
             name = str(history.train.name) or "Saved run"
             data = DataChoice(name, own=(history.train, history.test), origin=origin)
             # On a kernel the run has no rule; that of the controls waits for alignment.

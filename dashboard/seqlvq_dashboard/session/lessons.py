@@ -12,9 +12,11 @@ from .kernel_choice import KernelChoice
 from .player import Player
 from .state import State
 
-EPOCHS = 10
+EPOCHS, TEACHING_EPOCHS = 10, 12
+TEACHING = Settings.teaching()
 PAPER = Settings.paper()
 PAPER_FIXED = Settings.paper(rule="fixed")
+PAPER_CHROMOSOMES = DataChoice.built_in("chromosomes").paper_settings()
 
 
 @dataclass(frozen=True)
@@ -48,27 +50,28 @@ LESSONS = {
             Step(
                 "The classes differ in their two middle letters; swapping A with B, or C with D, "
                 "is noise. With the paper's settings and fixed costs, the noise wins: watch the "
-                "test accuracy stay at around 60%, not far above chance.",
+                "test accuracy stay between about 55% and 80%.",
                 PAPER_FIXED,
                 EPOCHS,
             ),
             Step(
                 "Now the paper's Hebbian rule changes the scoring matrix in every third epoch. "
-                "With many seeds the test accuracy reaches 100%; with some it stays as low. "
-                "Try other seeds, and press Play.",
+                "A ↔ B and C ↔ D become the cheapest edits, and the test accuracy reaches 100%.",
                 PAPER,
                 EPOCHS,
             ),
             Step(
-                "With seqlvq's defaults, A ↔ B and C ↔ D become the cheapest edits, and the test "
-                "accuracy gets to about 100%. The dashed curves show that under these defaults "
-                "even fixed costs usually pass 80%.",
-                epochs=EPOCHS,
+                "The teaching preset finds the same two swaps by the full gradient, in small steps "
+                "that you can follow. Afterwards, press Stability above the scoring matrix to see "
+                "which costs would come out alike on other samples.",
+                TEACHING,
+                TEACHING_EPOCHS,
             ),
             Step(
                 "The kernel matrix now has a clear block for each class. Drag the epoch slider "
                 "back to 0, and the blocks fade: learning the costs made them.",
-                epochs=EPOCHS,
+                PAPER,
+                EPOCHS,
                 view={"matrix_mode": "kernel"},
             ),
         ),
@@ -85,15 +88,14 @@ LESSONS = {
                 EPOCHS,
             ),
             Step(
-                "The Hebbian rule, with the paper's settings, helps a little on average. With most "
-                "seeds it ends well short of separating the classes in ten epochs.",
+                "The paper's Hebbian rule makes every gap (the last row and column) dearer than "
+                "any replacement, and the test accuracy reaches 100%.",
                 PAPER,
                 EPOCHS,
             ),
             Step(
-                "With seqlvq's defaults, every gap (the last row and column) becomes far dearer "
-                "than any replacement, and the test accuracy gets to about 100%. Under these "
-                "defaults even fixed costs (dashed) usually pass 80%.",
+                "seqlvq's defaults make the gaps far dearer too, and get to about 100% as well. "
+                "Their prototypes are freer, so that even fixed costs (dashed) usually pass 80%.",
                 epochs=EPOCHS,
             ),
         ),
@@ -111,10 +113,10 @@ LESSONS = {
                 view={"tab": "Prototypes"},
             ),
             Step(
-                "The Hebbian rule drives some costs to almost 0. The paper reports a gain of 5% "
-                "on real chromosomes, which seqlvq does not reproduce: on average over seeds, "
-                "these settings do no better than fixed costs (dashed).",
-                PAPER,
+                "The Hebbian rule, with a smaller step than on the short strings, gains about 2 "
+                "points on real chromosomes, where the paper reports 5. The cheapest swaps are "
+                "between neighbouring steps in density, such as A ↔ B.",
+                PAPER_CHROMOSOMES,
                 EPOCHS,
             ),
             Step(

@@ -14,6 +14,7 @@ import numpy as np
 import seqlvq
 from seqlvq import LIVE, Settings, limits
 
+from . import stability_check
 from .data_choice import DataChoice
 from .jobs import Jobs
 from .kernel_bench import Bench
@@ -200,8 +201,9 @@ class Player:
         if not self.state.history or bench.train is not self.state.train:
             mistakes = history.last.train.predicted != bench.train.label_codes()
             selection = Selection(row=int(np.argmax(mistakes)))  # the first is worth a look
-            self.store.set(selection=selection, cell=None, confusion=None, table_of=0)
-        self.store.set(recipe=recipe, bench=bench, cost_class=None)
+            self.store.set(selection=selection, cell=None, confusion=None, symbol_order=())
+        self._jobs.cancel(stability_check.TITLE)
+        self.store.set(recipe=recipe, bench=bench, cost_class=None, landmark=None)
         self._publish(history)
         self.store.set(settings=self.state.shown_settings, loading=False)
 

@@ -14,27 +14,44 @@ if TYPE_CHECKING:
     from .data_choice import DataChoice
     from .recipe import Recipe
 
+_HINT = "# Run this in the folder that holds the data."
+
 
 def script(recipe: Recipe, history: History) -> str:
     """Leaves `run` as it is at the end of `history`, after all its changes and edits."""
     epoch, data = history.last.epoch, recipe.data
     kind = " on simulated data" if history.train.simulated else ""
     lines = [f'"""A seqlvq run{kind}, up to epoch {epoch:d}."""', "", "import seqlvq", ""]
-    lines += _data(data, history) + _settings(history.start_settings)
-    options = "" if len(history.frames[0]) > 1 else ", baseline=False"
-    if (kernel := history.last.model.kernel) is not None:
-        saved = data.origin.kernel is kernel  # it may have been fitted on other data
-        lines += [f"kernel = {'saved.snapshot.model.kernel' if saved else _kernel(kernel)}"]
-        options += ", kernel=kernel"
-    lines += [f"run = seqlvq.Run(train, test, settings{options})"]
-    reached = 0
-    for change in history.changes:
+    reached, done = history.replay_from, 0
+    if reached and data.origin.saved:
+        lines += _resumed(data, reached)
+        done = len(data.origin.saved.until(reached).changes)
+    else:
+        lines += _started(data, history)
+    for change in history.changes[done:]:
         lines += _steps(change.epoch - reached)
         lines += [_call(f"run.{change.method}", **change.arguments)]
         reached = change.epoch
     lines += [*_steps(epoch - reached), "", "print(run.snapshot)"]
-    lines += ["print(run.snapshot.costs)"] if kernel is None else []
+    lines += ["print(run.snapshot.costs)"] if history.last.model.kernel is None else []
     return "\n".join([*lines, ""])
+
+
+def _started(data: DataChoice, history: History) -> list[str]:
+    lines = _data(data, history) + _settings(history.start_settings)
+    options = "" if len(history.frames[0]) > 1 else ", baseline=False"
+    if (kernel := history.last.model.kernel) is not None:
+        # One from a file may have been fitted on other data.
+        saved = data.origin.saved and data.origin.saved.last.model.kernel is kernel
+        lines += [f"kernel = {'saved.snapshot.model.kernel' if saved else _kernel(kernel)}"]
+        options += ", kernel=kernel"
+    return [*lines, f"run = seqlvq.Run(train, test, settings{options})"]
+
+
+def _resumed(data: DataChoice, epoch: int) -> list[str]:
+    """For epochs that cannot be trained again, and so come from their file."""
+    load = _call("seqlvq.load_run", data.origin.names[0])
+    return [_HINT, f"run = {load}", f"run.rewind({epoch:d})"]
 
 
 def _kernel(fitted: Kernel) -> str:
@@ -54,12 +71,11 @@ def _data(data: DataChoice, history: History) -> list[str]:
         return [f"data = {_call('seqlvq.load', data.name, seed=seed, **options)}", split]
     if not names:
         return [f"train = {_literal(history.train)}", f"test = {_literal(history.test)}"]
-    hint = "# Run this in the folder that holds the data."
     if isinstance(data.own, tuple):
         saved = f"saved = {_call('seqlvq.load_run', names[0])}.trainer"
-        return [hint, saved, "train, test = saved.train, saved.test"]
+        return [_HINT, saved, "train, test = saved.train, saved.test"]
     files = names[0] if len(names) == 1 else list(names)
-    return [hint, f"data = {_call('seqlvq.read', files, **data.origin.options.changed())}", split]
+    return [_HINT, f"data = {_call('seqlvq.read', files, **data.origin.options.changed())}", split]
 
 
 def _literal(data: Dataset | None) -> str:

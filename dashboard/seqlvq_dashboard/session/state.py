@@ -18,7 +18,7 @@ from .recipe import Recipe, Request
 from .tuning_state import Tuning
 
 if TYPE_CHECKING:  # these bring in numba, which the empty page does not wait for
-    from seqlvq import History, Snapshot
+    from seqlvq import History, Snapshot, Stability
     from seqlvq.data import Symbols
 
 SPEEDS = {"1": 1.0, "4": 0.25, "10": 0.1, "top": 0.0}
@@ -42,6 +42,13 @@ class Activity:
     title: str
     share: float | None = None  # how much is done
     count: str = ""  # the same in words, if it can be counted
+
+
+@dataclass(frozen=True, eq=False)
+class StabilityCheck:
+    recipe: Recipe
+    settings: Settings
+    found: Stability
 
 
 @dataclass(frozen=True)
@@ -72,7 +79,9 @@ class State:
     part: str = "test"
     cost_mode: str = "costs"
     matrix_mode: str = "distances"
-    table_of: int = 0  # the alignment whose table is shown
+    symbol_order: tuple[str, ...] = ()  # of the scoring matrix; empty is the alphabet's
+    stability: StabilityCheck | None = None
+    landmark: int | None = None  # whose alignment is shown; None is the partner or the heaviest
     starting_costs: bool = False
     cloud_beta: float | None = None
     update_stage: int | None = None
@@ -105,6 +114,9 @@ class State:
         if part == "test" and self.bench.test and self.snapshot.test:
             return part, self.bench.test, self.snapshot.test.predicted
         return "train", self.train, self.snapshot.train.predicted
+
+    def selects_training(self) -> bool:
+        return self.selection.typed is None and self.rows(self.selection.part)[0] == "train"
 
     def selected(self) -> tuple[Symbols, Any]:
         """The selected sequence and its label, which is None for a typed one."""

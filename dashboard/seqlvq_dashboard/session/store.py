@@ -49,8 +49,7 @@ class Store:
         tab = state.tab if state.tab == "Update" and selection.part == "train" else "Alignment"
         if state.tab == "Kernels" and (state.kernels_part == "states" or state.enlarged == "tabs"):
             tab = state.tab
-        table_of = 0 if selection.partner is None else 2
-        self.set(selection=selection, table_of=table_of)
+        self.set(selection=selection, landmark=None)
         self.show_tab(tab)
 
     def show_tab(self, tab: str) -> None:

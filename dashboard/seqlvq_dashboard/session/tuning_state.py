@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MOST_PINS = 8
 MOST_VALUES = 12  # of one setting, as more could not be told apart in the plot
+_BESIDE_NONE = {"beta": (2, 8), "landmarks": (25, 100), "prototype_prior": (0.1, 10)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Axis:
         elif isinstance(setting, param.Boolean):
             values = ["false", "true"]
         elif setting.default is None:
-            values = ["none", *((2, 8) if name == "beta" else (25, 100))]
+            values = ["none", *_BESIDE_NONE[name]]
         elif isinstance(setting, param.Integer):
             values = [1, 2, 3]
         else:

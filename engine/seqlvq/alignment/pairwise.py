@@ -12,7 +12,7 @@ from ..progress import tracked_map
 from ..threads import parallel_map, row_blocks
 from ..vector import NARROW_BYTES
 from .costs import Costs
-from .scores import ROWS, best_scores
+from .scores import ROWS, best_scores, score_table
 from .soft import soft_distance_matrix
 from .table import fill_table
 
@@ -70,10 +70,10 @@ def distance_matrix(
     if beta is not None:
         return soft_distance_matrix(xs, ys, matrix.astype(dtype, order="C"), beta, mirror, n_jobs)
 
-    counted, unit, lane = _choose_lanes(matrix, xs, ys)
+    counted, unit, lane = choose_lanes(matrix, xs, ys)
     queries = _Side(xs, counted[:-1, -1])
     targets = queries if mirror else _Side(ys, counted[-1, :-1])
-    scores = _all_scores(_fold(counted).astype(lane), queries, targets, mirror, n_jobs)
+    scores = _all_scores(fold(counted).astype(lane), queries, targets, mirror, n_jobs)
     out: np.ndarray = np.empty(scores.shape, dtype)
 
     def finish(rows: slice) -> None:
@@ -87,20 +87,24 @@ def distance_matrix(
     return out
 
 
-def _fold(matrix: np.ndarray) -> np.ndarray:
+def fold(matrix: np.ndarray) -> np.ndarray:
     # A replacement dearer than its two gaps is never chosen, so its score may as well be zero.
     return np.maximum(matrix[:-1, -1:] + matrix[-1:, :-1] - matrix[:-1, :-1], 0)
 
 
-def _choose_lanes(matrix: np.ndarray, xs: Encoded, ys: Encoded) -> tuple[np.ndarray, float, type]:
+def highest_score(matrix: np.ndarray, xs: Encoded, ys: Encoded) -> tuple[Encoded, float]:
+    """One side, and the sum of its symbols' best partners, which no alignment's score exceeds."""
+    side, axis = (xs, 1) if len(xs.codes) <= len(ys.codes) else (ys, 0)
+    return side, _totals(side.codes, side.offsets, fold(matrix).max(axis, initial=0)).max()
+
+
+def choose_lanes(matrix: np.ndarray, xs: Encoded, ys: Encoded) -> tuple[np.ndarray, float, type]:
     """The costs counted in some unit, that unit, and the narrowest lane type for their scores.
 
     Costs on a binary grid are exact in integer lanes. Others take float64 lanes, except in a
     large job when 32-bit fixed point holds every cost, and so every distance, to `PRECISION`.
     """
-    # No alignment scores more than the best partners of one side's symbols.
-    side, axis = (xs, 1) if len(xs.codes) <= len(ys.codes) else (ys, 0)
-    bound = _totals(side.codes, side.offsets, _fold(matrix).max(axis, initial=0)).max()
+    side, bound = highest_score(matrix, xs, ys)
     large = len(xs.codes) * len(ys.codes) > _LARGE_CELLS
     if matrix.max() < 2**20 and not (matrix * 2**16 % 1).any():
         unit = (np.gcd.reduce((matrix * 2**16).astype(np.int64), axis=None) or 1) / 2**16
@@ -134,8 +138,7 @@ def _all_scores(
     # Only the symbols that the queries use, and the padding, need a row in the profile.
     used = np.bincount(queries.codes, minlength=len(table)) > 0
     symbols = used.sum() + 1
-    padded = np.zeros((len(table) + 1, symbols + -symbols % (16 // table.itemsize)), table.dtype)
-    padded[:-1, : symbols - 1] = table[used].T
+    padded = score_table(table, used)
     offsets = _offsets(queries.lengths + -queries.lengths % ROWS)
     codes = np.full(offsets[-1], symbols - 1, np.int32)
     _pack(queries.codes, queries.starts, queries.lengths, np.cumsum(used) - 1, offsets, codes)
@@ -217,13 +220,13 @@ def _redo_cancelled(
 @compiled
 def _totals(codes: np.ndarray, offsets: np.ndarray, values: np.ndarray) -> np.ndarray:
     """For each sequence, the sum of its symbols' values."""
-    totals = np.empty(len(offsets) - 1)
-    for i in range(len(totals)):
+    sums = np.empty(len(offsets) - 1)
+    for i in range(len(sums)):
         total = 0.0
         for k in range(offsets[i], offsets[i + 1]):
             total += values[np.uintp(codes[np.uintp(k)])]
-        totals[i] = total
-    return totals
+        sums[i] = total
+    return sums
 
 
 @compiled

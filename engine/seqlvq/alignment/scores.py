@@ -22,10 +22,52 @@ def _cell(diagonal: Any, up: Any, left: Any, profile: np.ndarray, at: int) -> tu
 
 
 @compiled
-def _aligned(size: int, like: np.ndarray) -> np.ndarray:
+def aligned(size: int, like: np.ndarray) -> np.ndarray:
     """An empty array that starts on a cache line, so that no vector straddles two."""
     raw = np.empty(size + 64, like.dtype)
     return raw[(64 - np.int64(raw.ctypes.data) % 64) // like.itemsize :]
+
+
+def score_table(folded: np.ndarray, used: np.ndarray) -> np.ndarray:
+    """s as `fill_profile` takes it, for the query symbols in the mask `used`.
+
+    It is [target symbol, query symbol], with padding last on both axes and rows of a multiple of
+    16 bytes.
+    """
+    symbols = used.sum() + 1
+    shape = len(folded) + 1, symbols + -symbols % (16 // folded.itemsize)
+    table = np.zeros(shape, folded.dtype)
+    table[:-1, : symbols - 1] = folded[used].T
+    return table
+
+
+@compiled
+def fill_profile(
+    table: np.ndarray,
+    targets: np.ndarray,
+    target_starts: np.ndarray,
+    target_lengths: np.ndarray,
+    column: int,
+    starts: np.ndarray,
+    profile: np.ndarray,
+    stride: int,
+) -> None:
+    """`profile[query symbol, position, lane]` = s, for a lane of targets from `column` on.
+
+    `starts[position, lane]` is left with where that symbol's row of `table` starts.
+    """
+    lanes, symbols = NARROW_BYTES // table.itemsize, table.shape[1]
+    for lane in range(lanes):
+        target = min(lane, len(target_starts) - 1)
+        position = target_starts[target] + column
+        end = target_starts[target] + target_lengths[target]
+        for at in range(lane, len(starts), lanes):
+            code = targets[np.uintp(position)] if position < end else len(table) - 1
+            starts[np.uintp(at)] = code * symbols
+            position += 1
+    for symbol in range(0, symbols, 16 // table.itemsize):
+        for at in range(0, len(starts), lanes):
+            store_columns(table, starts, profile, (symbol, at, symbol * stride + at, stride))
 
 
 @compiled
@@ -43,40 +85,31 @@ def best_scores(
 ) -> None:
     """Fill `out[query, target]` for the (first, end query, first, end target) of `span`.
 
-    `table[target symbol, query symbol]` holds s, with padding last on both axes and rows of a
-    multiple of 16 bytes. Each query is padded to a multiple of ROWS. Targets are sorted by length
-    and read `tile` positions at a time, which keeps their score profile in the cache. `mirror`
-    computes one triangle and copies it.
+    `table` is from `score_table`, and each query is padded to a multiple of ROWS. Targets are
+    sorted by length and read `tile` positions at a time, which keeps their score profile in the
+    cache. `mirror` computes one triangle and copies it.
     """
     first_query, end_query, first_target, end_target = span
     lanes = NARROW_BYTES // table.itemsize
     symbols = table.shape[1]
     stride = (tile + 1) * lanes
     origin = query_offsets[first_query]
-    profile = _aligned(symbols * stride, table)  # [query symbol, position, lane]
-    row = _aligned(stride, table)
-    edge = _aligned((query_offsets[end_query] - origin) * lanes, table)  # a tile's last column
-    starts = np.empty(stride, np.int64)  # [position, lane]: where its row of the table starts
+    profile = aligned(symbols * stride, table)
+    row = aligned(stride, table)
+    edge = aligned((query_offsets[end_query] - origin) * lanes, table)  # a tile's last column
+    starts = np.empty(stride, np.int64)
     zero = load(np.zeros(lanes, table.dtype), 0)
 
     for block in range(first_target, end_target, lanes):
         filled = min(lanes, end_target - block)
         longest = target_lengths[block + filled - 1]
+        block_starts, lengths = target_starts[block : block + filled], target_lengths[block:]
         first = max(first_query, block) if mirror else first_query
         for column in range(0, longest, tile):
             width = min(tile, longest - column) * lanes
-            for lane in range(lanes):
-                target = min(block + lane, end_target - 1)
-                position = target_starts[target] + column
-                end = target_starts[target] + target_lengths[target]
-                for at in range(lane, width, lanes):
-                    code = targets[np.uintp(position)] if position < end else len(table) - 1
-                    starts[np.uintp(at)] = code * symbols
-                    position += 1
-            for symbol in range(0, symbols, 16 // table.itemsize):
-                for at in range(0, width, lanes):
-                    offsets = symbol, at, symbol * stride + at, stride
-                    store_columns(table, starts, profile, offsets)
+            fill_profile(
+                table, targets, block_starts, lengths, column, starts[:width], profile, stride
+            )
 
             resumed, last = column > 0, column + tile >= longest
             for query in range(first, end_query):

@@ -1,4 +1,4 @@
-"""Soft alignment distances, and gradients of soft or crisp distances by the costs."""
+"""Soft alignment: the distances of many pairs, and all about one."""
 
 from dataclasses import dataclass
 
@@ -7,16 +7,14 @@ import numpy as np
 from ..data.alphabet import Encoded, Symbols, as_sequences
 from ..errors import InputError
 from ..progress import tracked_map
-from ..vector import WIDE_BYTES
 from .costs import Costs
 from .softmin import add_gradient, soft_distances
 from .table import check_table_size
 
-_NO_CLOUD = np.zeros((0, 0))
-_SHARES = 8  # a fixed number of partial sums, so the total does not depend on the thread count
+NO_CLOUD = np.zeros((0, 0))
 
 
-def _checked(beta: float | None) -> float:
+def checked_beta(beta: float | None) -> float:
     if beta is not None and not beta > 0:
         raise InputError(f"beta must be above 0, not {beta}.")
     return np.inf if beta is None or beta > 1e30 else float(beta)
@@ -26,7 +24,7 @@ def soft_distance_matrix(
     xs: Encoded, ys: Encoded, matrix: np.ndarray, beta: float, mirror: bool, n_jobs: int | None
 ) -> np.ndarray:
     """Soft distances in the precision of `matrix`. `mirror` computes one triangle and copies it."""
-    beta = _checked(beta)
+    beta = checked_beta(beta)
     out = np.zeros((len(xs), len(ys)), matrix.dtype)
     order = np.argsort(ys.lengths, kind="stable")
 
@@ -36,34 +34,6 @@ def soft_distance_matrix(
 
     tracked_map("Aligning", fill, range(len(xs))[::-1], n_jobs)
     return np.maximum(out, out.T) if mirror else out
-
-
-def weighted_gradient(
-    xs: Encoded,
-    ys: Encoded,
-    pairs: tuple[np.ndarray, np.ndarray, np.ndarray],
-    matrix: np.ndarray,
-    beta: float | None = None,
-    n_jobs: int | None = None,
-) -> np.ndarray:
-    """d/d(matrix) of the sum of weight x distance(xs[row], ys[column]) over `pairs`.
-
-    `pairs` is (rows, columns, weights). Pairs with the same row share a pass over the lanes.
-    """
-    beta, lanes = _checked(beta), WIDE_BYTES // matrix.itemsize
-    order = np.lexsort((ys.lengths[pairs[1]], pairs[0]))
-    rows, columns, weights = (values[order] for values in pairs)
-    starts = np.flatnonzero((np.arange(len(rows)) - np.searchsorted(rows, rows)) % lanes == 0)
-    blocks = list(zip(starts.tolist(), [*starts[1:].tolist(), len(rows)], strict=False))
-
-    def share(first: int) -> np.ndarray:
-        total = np.zeros(matrix.shape)
-        for start, end in blocks[first::_SHARES]:
-            targets = ys.codes, ys.offsets, columns[start:end], weights[start:end]
-            add_gradient(matrix, beta, xs[rows[start]], *targets, total, _NO_CLOUD)
-        return total
-
-    return sum(tracked_map("Aligning", share, range(_SHARES), n_jobs), np.zeros(matrix.shape))
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,10 +50,10 @@ def soft_align(a: Symbols, b: Symbols, costs: Costs, beta: float) -> SoftAlignme
     pair = as_sequences([a, b])
     check_table_size(*pair)
     codes, matrix = costs.alphabet.encode(pair), costs.matrix.copy()
-    arguments = matrix, _checked(beta), codes[0], codes.codes, codes.offsets, np.array([1])
+    arguments = matrix, checked_beta(beta), codes[0], codes.codes, codes.offsets, np.array([1])
     distances, gradient = np.zeros(2), np.zeros(matrix.shape)
     cloud = np.zeros(codes.lengths + 1)
     soft_distances(*arguments, distances)
-    add_gradient(*arguments, np.ones(1), gradient, _NO_CLOUD)
+    add_gradient(*arguments, np.ones(1), gradient, NO_CLOUD)
     add_gradient(*arguments, np.ones(1), gradient.copy(), cloud)
     return SoftAlignment(float(distances[1]), gradient, cloud)

@@ -87,9 +87,16 @@ class Dataset:
         """Each row's position in `classes` (by default our own), or -1 if it is not there."""
         if self.labels is None:
             raise InputError(f"{self.name or 'The data'} has no labels, and this needs them.")
-        known = (self.classes if classes is None else classes).tolist()
-        codes = {label: code for code, label in enumerate(known)}
-        return np.array([codes.get(label, -1) for label in self.labels.tolist()], np.int64)
+        if classes is None:
+            return self._label_codes.copy()
+        codes = {label: code for code, label in enumerate(classes.tolist())}
+        own = [codes.get(label, -1) for label in self.classes.tolist()]
+        return np.array(own, np.int64)[self._label_codes]
+
+    @cached_property
+    def _label_codes(self) -> np.ndarray:
+        codes = {label: code for code, label in enumerate(self.classes.tolist())}
+        return np.array([codes[label] for label in self.labels.tolist()], np.int64)
 
     @cached_property
     def groups(self) -> np.ndarray:

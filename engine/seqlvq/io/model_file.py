@@ -85,7 +85,16 @@ def _current(header: Header) -> Header:
             f"version {VERSION}. Upgrade seqlvq."
         )
     if header["version"] == 1:
-        header["model"]["kernel"] = None
-        if "run" in header:
-            header["run"]["symbols"] = header["model"]["symbols"]
+        _upgrade_version_1(header)
     return header
+
+
+def _upgrade_version_1(header: Header) -> None:
+    """It knew no kernels, one shape of the cost and only given priors, and had another learner."""
+    model, run = header["model"], header.get("run")
+    model["kernel"], model["settings"]["squashing"] = None, "softplus"
+    if run:
+        run["settings"]["squashing"] = "softplus"
+        run |= {"symbols": model["symbols"], "replay_from": model["epochs"]}
+        for entry in (entry for track in run["snapshots"] for entry in track):
+            entry |= {"scale": 1.0, "prior": run["settings"]["prototype_prior"], "held_out": False}

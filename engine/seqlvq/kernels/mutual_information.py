@@ -83,7 +83,8 @@ class MutualInformationKernel(OnHMM):
 
     def _learn(self, pool: list[Symbols]) -> None:
         self.max_trust_ = len(pool)
-        self._probes = pool[:: -(-len(pool) // PROBES)]
+        # In sorted order, so that the order of the rows cannot change the trust.
+        self._probes = sorted(pool, key=tuple)[:: -(-len(pool) // PROBES)]
         self._family: Chain | Posterior
         if self.model == "markov":
             self._family = Chain(pool, self.order, self.prior)

@@ -33,12 +33,14 @@ class Descent:
     def with_costs(self, edited: np.ndarray, cost: float) -> "Descent":
         return Descent(np.where(edited, cost, self.costs), self.moments, self.steps)
 
-    @property
-    def _typical(self) -> float:
-        return self.costs[:, off_diagonal(self.costs.shape[1])].mean() or 1.0
+    def _typical(self, used: int) -> float:
+        return self.costs[:, free_entries(self.costs.shape[1], used)].mean() or 1.0
 
-    def step(self, gradient: np.ndarray, free: np.ndarray, rate: float, prior: float) -> "Descent":
-        """Follow `gradient`, taken by the costs, on the entries where `free` is true."""
+    def step(
+        self, gradient: np.ndarray, used: int, freeze: str, rate: float, prior: float
+    ) -> "Descent":
+        """Follow `gradient`, taken by the costs, on the `free_entries`."""
+        free = free_entries(self.costs.shape[1], used, freeze)
         indices, penalties = _terms(self.costs.shape)
         values, mean, square = self.moments.astype(np.float64)
         by_log = (gradient * self.costs * free).ravel()
@@ -54,26 +56,29 @@ class Descent:
         change[2 : 2 + len(free)] /= 2  # each cost has two symbols
 
         moved = self.costs * np.exp(sum(change[i] for i in indices)).reshape(self.costs.shape)
-        typical = self._typical
-        if free.sum() == off_diagonal(len(free)).sum():  # only ratios matter, so fix the scale
+        typical = self._typical(used)
+        if freeze == "nothing":  # only ratios matter, so fix the scale
             moved *= typical / (moved[:, free].mean() or 1.0)
         costs = np.where(free, np.clip(moved, typical / 100, typical * 100), self.costs)
         return Descent(costs, np.array([values + change, mean, square], np.float32), steps)
 
-    def published(self, free: np.ndarray, current: np.ndarray) -> np.ndarray:
-        """The `free` costs on the grid; the others as they are in `current`."""
-        unit = 2.0 ** np.round(np.log2(self._typical)) / GRID
+    def published(self, used: int, freeze: str, current: np.ndarray) -> np.ndarray:
+        """The free costs on the grid; the others as they are in `current`."""
+        unit = 2.0 ** np.round(np.log2(self._typical(used))) / GRID
+        free = free_entries(self.costs.shape[1], used, freeze)
         return np.where(free, np.maximum(np.round(self.costs / unit), 1) * unit, current)
 
 
-def off_diagonal(size: int) -> np.ndarray:
-    return ~np.eye(size, dtype=bool)
+def free_entries(size: int, used: int, freeze: str = "nothing") -> np.ndarray:
+    """Mask of the costs that may learn: never a match, and never what `freeze` names.
 
-
-def free_entries(size: int, freeze: str) -> np.ndarray:
-    """Mask of the costs that may learn: never a match, and never what `freeze` names."""
-    gaps = np.maximum.outer(np.arange(size), np.arange(size)) == size - 1
-    return off_diagonal(size) & {"nothing": True, "gaps": ~gaps, "replacements": gaps}[freeze]
+    Only the first `used` symbols occur in training. A given matrix may know further ones, whose
+    presence must change nothing.
+    """
+    gap = np.arange(size) == size - 1
+    known, gaps = gap | (np.arange(size) < used), gap | gap[:, None]
+    allowed = {"nothing": True, "gaps": ~gaps, "replacements": gaps}[freeze]
+    return known & known[:, None] & ~np.eye(size, dtype=bool) & allowed
 
 
 def _terms(shape: tuple[int, ...]) -> tuple[list[np.ndarray], np.ndarray]:

@@ -1,122 +1,156 @@
-"""The full derivative of the GLVQ cost by the alignment costs, from a sample of pairs.
+"""The derivative of the GLVQ cost by the alignment costs, through every pair of sequences.
 
-The derivative by the dissimilarity table is W = F A', with F from `row_factor` and A the
-coefficients. The derivative by the costs is the sum, over all pairs, of W_il times the slope of
-the saturation times the pair's edit counts. Pairs are drawn about in proportion to |W_il| and
-weighted to match, which estimates that sum without bias and without forming W.
+The derivative by the table of distances is W = F A' times the saturation's slope, with A the
+coefficients and F the samples' pulls. The derivative by the costs is the sum, over all pairs, of
+W times the pair's edit counts. Where that is too much work, it is estimated from a
+sample.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..alignment.soft import weighted_gradient
+from ..alignment.gradient import weighted_gradient
+from ..compiled import compiled
 from ..data.alphabet import Encoded
-from ..vector import WIDE_BYTES
-from .prototypes import row_factor
+from ..threads import parallel_map, row_blocks
+from .prototypes import Task
+from .sampling import chances, draw, thin_blocks
 from .saturation import Saturation
 
-LANES = WIDE_BYTES // 4  # partners that one pass aligns with a row
+
+class Budget(NamedTuple):
+    """How much work one gradient may be."""
+
+    entries: float  # of W; beyond that, a sample of its rows is used
+    cheap_cells: float  # of alignment tables, up to which every pair is aligned
+    pairs: float  # beyond that: how many pairs are drawn at least,
+    most_cells: float  # and the most work that they may be
+
+    def shares(self, pairs: float, cells: float) -> tuple[float, float]:
+        """The least and the most of the work to do."""
+        if cells <= self.cheap_cells:
+            return 1.0, 1.0
+        least = min(self.pairs / pairs, self.most_cells / cells, 1.0)
+        return least, max(least, self.cheap_cells / cells)
+
+
+EPOCH = Budget(1e7, 3e9, 1.5e5, 5e10)
+GLANCE = Budget(2e5, 2e8, 2e4, 2e8)  # quick enough to answer a click
 
 
 @dataclass(frozen=True, eq=False)
-class PairSampler:
-    """Sums over (training sample, landmark) pairs, for each of the metric's cost matrices."""
+class Pairs:
+    """All (training sample, landmark) pairs, each under the cost matrix of its landmark."""
 
     samples: Encoded
-    landmarks: np.ndarray
-    owners: np.ndarray  # for each landmark, which cost matrix its column uses
-    n_jobs: int | None = None
-    most_passes: int = 512
+    task: Task
+    owners: np.ndarray  # each landmark's matrix
+    matrices: np.ndarray
+    beta: float | None
+    n_jobs: int | None
 
-    @property
-    def passes(self) -> int:
-        """How many rows to draw: enough for a steady direction, and cheap beside an epoch."""
-        cheap = 4e6 / (LANES * max(self.samples.lengths.mean(), 1) ** 2)
-        return int(min(max(len(self.samples) / 4, min(cheap, 128), 4), self.most_passes))
-
-    def brief(self) -> "PairSampler":
-        """A sampler that is quick enough to answer a click."""
-        return replace(self, most_passes=64)
-
-    def cost_gradient(
+    def gradient(
         self,
-        metric: Any,
-        saturation: Saturation,
         pulls: np.ndarray,
         coefficients: np.ndarray,
-        distances: Callable[[np.ndarray], np.ndarray],
+        saturation: Saturation,
+        distances: Callable[[Any], np.ndarray],
+        budget: Budget,
         rng: np.random.Generator,
     ) -> np.ndarray:
         """(matrices, K+1, K+1), given `pulls`, the derivative by the distances to prototypes.
 
-        `distances(rows)` gives those samples' alignment distances to the landmarks.
+        `distances(rows)` gives those samples' distances to the landmarks.
         """
-        factor = row_factor(pulls, coefficients, self.landmarks)
-        count = len(metric.costs)
-        passes = max(self.passes // count, min(self.passes, 48))
-        gradient = np.zeros((count, *metric.costs[0].matrix.shape))
-        for owner, costs in enumerate(metric.costs):
-            # Evenly spaced draws along the lengths cancel much of the noise in the gap counts.
-            columns = np.flatnonzero(self.owners == owner)
-            lengths = self.samples.lengths[self.landmarks[columns]]
-            columns = columns[np.argsort(lengths, kind="stable")]
-            part = coefficients[columns]
-            bounds = np.abs(factor) @ np.abs(part).sum(axis=0)
-            (rows,), (row_weights,) = _draw(bounds[None], passes, rng)
-            table = distances(rows)[:, columns]
-            shares = factor[rows] @ part.T * saturation.slope(table) * row_weights[:, None]
-            weigh = partial(self._sum, costs.matrix, metric.beta, columns, rng)
-            gradient[owner], by_scale = weigh(rows, table, shares)
+        landmarks, lengths = self.task.landmarks, self.samples.lengths + 1.0
+        factor = pulls.copy()
+        factor[landmarks] -= coefficients * (pulls.sum(axis=0) / 2)  # through the spreads
+        masses = np.linalg.norm(factor, axis=1).astype(float)
+        masses += masses.mean() / 4 or 1  # the reach depends on every row
+        scales = draw(chances(masses, np.ones(len(masses)), budget.entries / len(landmarks)), rng)
+        rows = np.flatnonzero(scales)
+        table = distances(slice(None) if len(rows) == len(scales) else rows)
+        alike = len(self.matrices) == 1 and np.array_equal(self.matrices[0], self.matrices[0].T)
+        mirror = alike and len(rows) == len(landmarks) == len(scales)
+        left, right = factor[rows], coefficients
+        if mirror:  # W + W', of which one triangle is enough
+            left, right = np.hstack([left, right]), np.hstack([right, left])
+        weights = self._weights(left, scales[rows], right, table, saturation)
 
-            if saturation.reach is not None:
-                # The reach follows the mean distance, so that scaling all costs changes nothing.
-                # Nor may a class gain by scaling its own matrix, which only invites overfitting.
-                rows = rng.integers(len(self.samples), size=max(self.passes // (4 * count), 4))
-                table = distances(rows)[:, columns]
-                usage, mean = weigh(rows, table, np.ones(table.shape))
-                gradient[owner] -= usage * by_scale / (mean or 1.0)
-        return gradient
+        twice = 2 if mirror else 1
+        cells = lengths[rows].sum() * lengths[landmarks].sum() / twice
+        least, most = budget.shares(weights.size / twice, cells)
+        # Neighbours in a block should be alike in length, and in weight if blocks are sampled.
+        order = np.argsort(lengths[landmarks], kind="stable")
+        if least < 1:
+            heft = np.linalg.norm(coefficients - coefficients.mean(axis=1, keepdims=True), axis=1)
+            tiers = np.digitize(heft, np.quantile(heft, [0.25, 0.5, 0.75]))
+            order = order[np.argsort(tiers[order], kind="stable")]
+        gradient = np.zeros(self.matrices.shape)
+        for owner, matrix in enumerate(self.matrices):
+            columns = order[self.owners[order] == owner]
+            own_rows = columns if mirror else np.arange(len(rows))
+            own = self._gathered(weights, own_rows, columns, mirror)
+            xs, ys = self.samples.take(rows[own_rows]), self.samples.take(landmarks[columns])
+            if least < 1:
+                thin_blocks(own, xs.lengths + 1.0, ys.lengths + 1.0, (least, most), rng)
+            gradient[owner] = weighted_gradient(xs, ys, own, matrix, self.beta, self.n_jobs)
+        return (gradient + gradient.transpose(0, 2, 1)) / 2
 
-    def _sum(
+    def _weights(
         self,
-        matrix: np.ndarray,
-        beta: float | None,
-        columns: np.ndarray,
-        rng: np.random.Generator,
-        rows: np.ndarray,
+        left: np.ndarray,
+        scales: np.ndarray,
+        right: np.ndarray,
         table: np.ndarray,
-        shares: np.ndarray,
-    ) -> tuple[np.ndarray, float]:
-        """Estimates of sum(shares x table)'s derivative by the costs, and of that sum itself."""
-        # Each sign gets its own lanes, so that a row's weights add up to exactly its sum.
-        signs = [1, -1] if shares.min() < 0 else [1]
-        draws = [_draw((sign * shares).clip(0), LANES // len(signs), rng) for sign in signs]
-        picks, weights = (np.hstack(part) for part in zip(*draws, strict=True))
-        weights *= np.take_along_axis(shares, picks, axis=1)
-        pairs = rows.repeat(LANES), self.landmarks[columns[picks.ravel()]], weights.ravel()
-        single = matrix.astype(np.float32)
-        gradient = weighted_gradient(self.samples, self.samples, pairs, single, beta, self.n_jobs)
-        return gradient, float(np.vdot(weights, np.take_along_axis(table, picks, axis=1)))
+        saturation: Saturation,
+    ) -> np.ndarray:
+        """W for the rows of `table`, each times its scale."""
+        weights, scales = np.empty_like(table), scales.astype(np.float32)[:, None]
+
+        def fill(rows: slice) -> np.ndarray:
+            block = np.matmul(left[rows] * scales[rows], right.T, out=weights[rows])
+            block *= saturation.slope(table[rows])
+            return np.array(
+                [np.einsum("il,il->l", block, table[rows]), scales[rows, 0] @ table[rows]]
+            )
+
+        sums = np.sum(
+            parallel_map(fill, row_blocks(table.shape, 2**17), self.n_jobs), axis=0, dtype=float
+        )
+        if saturation.reach is not None:
+            # The reach follows the mean distance, so that scaling all costs changes nothing.
+            # Nor may a class gain by scaling its own matrix, which only invites overfitting.
+            by_scale, total = (np.bincount(self.owners, part) for part in sums)
+            shifts = (by_scale / np.maximum(total, 1e-30))[self.owners].astype(np.float32)
+            for rows in row_blocks(table.shape, 2**17):
+                weights[rows] -= scales[rows] * shifts
+        return weights
+
+    def _gathered(
+        self, weights: np.ndarray, rows: np.ndarray, columns: np.ndarray, mirror: bool
+    ) -> np.ndarray:
+        """These rows and columns; with `mirror`, only the lower triangle."""
+        out = np.zeros((len(rows), len(columns)), weights.dtype)
+        ends = np.arange(len(rows)) if mirror else np.full(len(rows), len(columns))
+        parallel_map(
+            lambda part: _gather(weights, rows[part], columns, ends[part], out[part]),
+            row_blocks(out.shape),
+            self.n_jobs,
+        )
+        if mirror and self.beta is not None:  # softly aligned, a sequence is some way from itself
+            np.fill_diagonal(out, weights[rows, columns] / 2)
+        return out
 
 
-def _draw(
-    masses: np.ndarray, count: int, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """`count` evenly spaced draws from each row in proportion to its masses, and their weights.
-
-    Summing weight x f(draw) estimates the sum of f over the row's entries that have any mass.
-    """
-    height, width = masses.shape
-    running = np.cumsum(masses, axis=1, dtype=np.float64)
-    totals = running[:, -1:].copy()
-    lifts = np.arange(height)[:, None]  # stacks the rows, so that one search serves them all
-    running /= np.where(totals > 0, totals, 1)
-    running += lifts
-    points = (np.arange(count) + rng.random((height, 1))) / count + lifts
-    draws = np.clip(np.searchsorted(running.ravel(), points, "right") - lifts * width, 0, width - 1)
-    drawn = np.take_along_axis(masses, draws, axis=1)
-    return draws, np.divide(totals / count, drawn, out=np.zeros(drawn.shape), where=drawn > 0)
+@compiled
+def _gather(
+    weights: np.ndarray, rows: np.ndarray, columns: np.ndarray, ends: np.ndarray, out: np.ndarray
+) -> None:
+    for i in range(len(rows)):
+        row = weights[rows[i]]
+        for k in range(ends[i]):
+            out[i, k] = row[np.uintp(columns[k])]

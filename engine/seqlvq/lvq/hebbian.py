@@ -6,10 +6,10 @@ from ..alignment.table import fill_table, trace_back
 from ..compiled import compiled
 
 
-def hebbian_rates(free: np.ndarray, rate: float) -> np.ndarray:
+def hebbian_rates(free: np.ndarray, rate: float, symbols: int) -> np.ndarray:
     """Each entry's step size: eta_rep, and eta_gap = eta_rep x |alphabet|."""
     rates = np.full(free.shape, float(rate))
-    rates[-1] = rates[:, -1] = rate * (len(free) - 1)
+    rates[-1] = rates[:, -1] = rate * symbols
     return rates * free
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..compiled import compiled
-from .glvq import sample_cost, winners
+from .glvq import Loss, sample_cost, winners
 from .prototypes import Space
 
 _STEP = 0.003  # at rate 1; the paper gives none
@@ -15,7 +15,7 @@ def online_update(
     """The coefficients after w+ and w- have moved for each sample in `order`."""
     task, alphas = space.task, coefficients.T.copy()
     arguments = task.labels, task.weights, task.landmarks, task.prototype_labels
-    _sweep(space.table, alphas, order, rate * _STEP, *arguments, float(task.sharpness))
+    _sweep(space.table, alphas, order, rate * _STEP, *arguments, space.loss)
     return np.ascontiguousarray(alphas.T)
 
 
@@ -29,7 +29,7 @@ def _sweep(
     weights: np.ndarray,
     landmarks: np.ndarray,
     prototype_labels: np.ndarray,
-    sharpness: float,
+    loss: Loss,
 ) -> None:
     """alpha_l -= rate x dPhi/dd x (d_il - sum_l' alpha_l' d_ll'), over the class's landmarks."""
     members = [np.flatnonzero(labels[landmarks] == c) for c in range(prototype_labels[-1] + 1)]
@@ -42,7 +42,7 @@ def _sweep(
         for j, label in enumerate(prototype_labels):
             distances[j] = rows[label] @ parts[j] - mixed[j] @ parts[j] / 2
         right, wrong = winners(distances, labels[i], prototype_labels)
-        _, _, by_right, by_wrong = sample_cost(distances[right], distances[wrong], sharpness)
+        _, _, by_right, by_wrong = sample_cost(distances[right], distances[wrong], loss)
         for j, pull in ((right, by_right), (wrong, by_wrong)):
             label = prototype_labels[j]
             step = rate * weights[i] * pull / len(parts[j])

@@ -4,14 +4,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from scipy.optimize import minimize
 
+from ..compiled import compiled
 from ..threads import parallel_map, row_blocks
-from .glvq import total_cost
+from .glvq import Loss, total_cost
 
-_ITERATIONS = 15  # of L-BFGS in one epoch
 _DAMPED = 32  # principal directions that the preconditioner evens out
-_SETTLED = 1e-6  # a gain in mean cost below this is not worth moving for
 _BLOCK = 2**20
 
 
@@ -23,21 +21,36 @@ class Task:
     weights: np.ndarray  # how much each sample counts
     landmarks: np.ndarray  # the training rows that prototypes are made of
     prototype_labels: np.ndarray
-    sharpness: float
+    groups: np.ndarray  # a number that identical training sequences share
 
     def __post_init__(self) -> None:
-        for array in (self.labels, self.weights, self.landmarks, self.prototype_labels):
+        for array in (
+            self.labels,
+            self.weights,
+            self.landmarks,
+            self.prototype_labels,
+            self.groups,
+        ):
             array.flags.writeable = False
 
-    def cost(self, distances: np.ndarray) -> tuple[float, np.ndarray]:
-        """The GLVQ cost and its derivative by the sample-to-prototype `distances`."""
-        arguments = self.labels, self.prototype_labels, self.weights, float(self.sharpness)
-        return total_cost(distances, *arguments)
+    def identities(self, rows: np.ndarray | slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
+        """The groups of these rows and of the landmarks."""
+        return self.groups[rows], self.groups[self.landmarks]
 
     @property
     def own(self) -> np.ndarray:
         """(landmarks, prototypes) mask: is the landmark of the prototype's class?"""
         return self.labels[self.landmarks, None] == self.prototype_labels
+
+
+@dataclass(frozen=True, eq=False)
+class Prototypes:
+    coefficients: np.ndarray  # (landmarks, prototypes), the paper's alpha; columns sum to 1
+    means: np.ndarray  # the starting coefficients, near which the prior holds them
+    prior: float | None  # its strength; None until the data have been asked
+
+    def __post_init__(self) -> None:
+        self.coefficients.flags.writeable = self.means.flags.writeable = False
 
 
 def mix(table: np.ndarray, coefficients: np.ndarray, n_jobs: int | None = None) -> np.ndarray:
@@ -51,19 +64,18 @@ def spreads(mixed: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
     return np.einsum("lp,lp->p", mixed, coefficients) / 2
 
 
-def head_starts(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """How much nearer each of these table `rows` is to itself, in `columns`, than to any other."""
-    own = np.arange(len(rows)), columns
-    others = rows.copy()
-    others[own] = np.inf
-    return others.min(axis=1) - rows[own]
-
-
-def row_factor(pulls: np.ndarray, coefficients: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    """F, for which the cost's derivative by the dissimilarity table is F @ coefficients.T."""
-    factor = pulls.copy()
-    factor[landmarks] -= coefficients * (pulls.sum(axis=0) / 2)
-    return factor
+@compiled
+def _pulled(table: np.ndarray, pulls: np.ndarray) -> np.ndarray:
+    """`pulls.T @ table`, for pulls that are mostly 0."""
+    out = np.zeros((pulls.shape[1], table.shape[1]), table.dtype)
+    for i in range(len(pulls)):
+        row = table[i]
+        for j in range(pulls.shape[1]):
+            if pulls[i, j]:
+                total, pull = out[j], pulls[i, j]
+                for k in range(len(row)):
+                    total[k] += pull * row[k]
+    return out
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,84 +87,65 @@ class Space:
 
     table: np.ndarray
     task: Task
+    loss: Loss
+    symmetric: bool = False  # among the landmarks
     n_jobs: int | None = None
-    _settled: dict[float, np.ndarray] = field(default_factory=dict)
+    settled: dict[float, np.ndarray] = field(
+        default_factory=dict
+    )  # the best coefficients, by prior
+    _last: list[np.ndarray] = field(default_factory=list)
+
+    def cost(self, distances: np.ndarray) -> tuple[float, np.ndarray]:
+        """The GLVQ cost and its derivative by the sample-to-prototype `distances`."""
+        task = self.task
+        return total_cost(distances, task.labels, task.prototype_labels, task.weights, self.loss)
+
+    def mixed(self, coefficients: np.ndarray) -> np.ndarray:
+        """`mix` for the table. An epoch asks for the same one several times."""
+        if not self._last or self._last[0] is not coefficients:
+            self._last[:] = coefficients, mix(self.table, coefficients, self.n_jobs)
+        return self._last[1]
 
     def distances(self, coefficients: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """d(a_i, w_j) = sum_l alpha_l d_il - spread_j for all samples, and those spreads."""
-        mixed = mix(self.table, coefficients, self.n_jobs)
+        mixed = self.mixed(coefficients)
         spread = spreads(mixed[self.task.landmarks], coefficients)
         return mixed - spread, spread
 
-    def held_out_distances(self, coefficients: np.ndarray) -> np.ndarray:
-        """The distances if each landmark were as far from itself as from its nearest neighbour.
-
-        That is how new sequences fare. Costs that learned from the plain distances would be
-        rewarded for making each sample easy to memorise.
-        """
-        landmarks, distances = self.task.landmarks, self.distances(coefficients)[0]
-        for block in row_blocks((len(landmarks),) * 2):
-            columns = np.arange(len(landmarks))[block]
-            lifts = head_starts(self.table[landmarks[block]], columns)
-            distances[landmarks[block]] += lifts[:, None] * coefficients[block]
-        return distances
-
-    def gradient(self, coefficients: np.ndarray) -> tuple[float, np.ndarray]:
-        """The GLVQ cost, and its derivative by the coefficients."""
-        distances, spread = self.distances(coefficients)
-        cost, pulls = self.task.cost(distances)
-        factor = row_factor(pulls, coefficients, self.task.landmarks)
-        blocks = row_blocks(self.table.shape, _BLOCK)
-        parts = parallel_map(lambda rows: factor[rows].T @ self.table[rows], blocks, self.n_jobs)
-        inner = (distances[self.task.landmarks] + spread) * (pulls.sum(axis=0) / 2)
-        return cost, np.sum(parts, axis=0).T - inner
-
-    def batch_update(
-        self, coefficients: np.ndarray, means: np.ndarray, prior: float, rate: float
+    def gradient(
+        self, coefficients: np.ndarray, mixed: np.ndarray, pulls: np.ndarray
     ) -> np.ndarray:
-        """Descend on cost + prior / 2 x |coefficients - means|^2, and go `rate` of that way."""
-        if self._settled.get(prior) is coefficients:
-            return coefficients
-        axes, damping = self._principal_axes
-        costs: list[float] = []
-
-        def even(change: np.ndarray) -> np.ndarray:
-            change = change - change.mean(axis=0)  # keeps each column's sum at 1
-            return change - axes @ (damping * (axes.T @ change))
-
-        def moved(flat: np.ndarray) -> np.ndarray:
-            return coefficients + even(flat.astype(np.float32).reshape(coefficients.shape))
-
-        def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
-            trial = moved(flat)
-            cost, gradient = self.gradient(trial)
-            offset = trial - means
-            costs.append(cost + prior / 2 * float(np.vdot(offset, offset)))
-            return costs[-1], even(gradient + prior * offset).ravel().astype(np.float64)
-
-        options = {"maxfun": _ITERATIONS, "maxiter": _ITERATIONS, "maxls": 8, "ftol": 0, "gtol": 0}
-        start = np.zeros(coefficients.size)
-        best = minimize(objective, start, jac=True, method="L-BFGS-B", options=options)
-        if costs[0] - min(costs) < _SETTLED * len(self.table):
-            self._settled[prior] = coefficients  # with fixed costs, later epochs are then free
-            return coefficients
-        return moved(rate * best.x)
+        """The cost's derivative by the coefficients, given their `mix` and the cost's `pulls`."""
+        blocks = row_blocks(self.table.shape, 2 * _BLOCK)
+        parts = parallel_map(
+            lambda rows: _pulled(self.table[rows], pulls[rows]), blocks, self.n_jobs
+        )
+        inner = mixed[self.task.landmarks]
+        if not self.symmetric:
+            inner = (inner + mix(self._square.T, coefficients, self.n_jobs)) / 2
+        return np.ascontiguousarray(sum(parts[1:], parts[0]).T) - inner * pulls.sum(axis=0)
 
     @cached_property
-    def _principal_axes(self) -> tuple[np.ndarray, np.ndarray]:
-        """The table's few dominant directions, which would stall descent, and how to damp them."""
+    def _square(self) -> np.ndarray:
         rows = self.task.landmarks
-        square = self.table if len(rows) == len(self.table) else self.table[rows]
+        return self.table if len(rows) == len(self.table) else self.table[rows]
+
+    @cached_property
+    def principal_axes(self) -> tuple[np.ndarray, np.ndarray]:
+        """The table's few dominant directions, which would stall descent, and how to damp them."""
+        square = self._square
 
         def project(vectors: np.ndarray) -> np.ndarray:
             image = mix(square, vectors - vectors.mean(axis=0), self.n_jobs)
             return image - image.mean(axis=0)
 
-        size = len(rows), max(1, min(_DAMPED, len(rows) // 4))
+        size = len(square), max(1, min(_DAMPED, len(square) // 4))
         probes = np.random.default_rng(0).standard_normal(size, np.float32)
-        basis = np.linalg.qr(project(project(probes)))[0]
+        # Beside a constant, so that they are orthogonal to it even if the table has no variety.
+        spanned = np.column_stack([np.ones(len(square), np.float32), project(probes)])
+        basis = np.ascontiguousarray(np.linalg.qr(spanned)[0][:, 1:])
         image = project(basis).astype(np.float64)
         energy, rotation = np.linalg.eigh(image.T @ image)
-        energy = np.maximum(energy, energy[-1] * 1e-6 + 1e-30)
-        damping = 1 - np.sqrt(energy[0] / energy)
-        return basis @ rotation.astype(np.float32), damping.astype(np.float32)[:, None]
+        energy = np.maximum(energy, energy[-1] * 1e-3 + 1e-30)
+        damping = 1 - energy[0] / energy
+        return (basis @ rotation).astype(np.float32), damping.astype(np.float32)[:, None]

@@ -16,6 +16,18 @@ class Saturation:
 
     reach: float | None
 
+    @classmethod
+    def of(cls, mean: float, nearest: np.ndarray, locality: float) -> "Saturation":
+        """A reach of `mean` / `locality`, but one within which most samples keep a neighbour.
+
+        Without that, new sequences would be equally far from everything.
+        """
+        return cls(max(mean / locality, float(np.median(nearest)) / 2) if locality else None)
+
+    def typical(self, mean: float) -> float:
+        """The size of a dissimilarity between far sequences, given the `mean` distance."""
+        return mean if self.reach is None else 1.0
+
     def __call__(self, distances: np.ndarray, n_jobs: int | None = None) -> np.ndarray:
         if self.reach is None:
             return distances
@@ -27,6 +39,11 @@ class Saturation:
 
         parallel_map(fill, row_blocks(out.shape, 2**16), n_jobs)
         return out
+
+    @property
+    def usual_slope(self) -> float:
+        """The `slope` at the reach."""
+        return 1.0 if self.reach is None else 1 / (np.e * self.reach)
 
     def slope(self, distances: np.ndarray) -> np.ndarray:
         """The dissimilarity's derivative by the distance."""

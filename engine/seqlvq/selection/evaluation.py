@@ -1,26 +1,17 @@
-"""Scores with their spread, from many runs on joblib: threads by default, or any backend."""
+"""Scores with their spread, from many runs."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import CancelledError
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from threading import Event
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 
-from .. import limits
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..progress import reporting
-from ..threads import thread_count
 from ..training.settings import Settings
-from ..training.trainer import Trainer
-
-Progress = Callable[[int, int], None]
-"""Called with the number of finished runs and their total."""
-
-Trial = tuple[Dataset, Dataset, Settings]
+from ..training.snapshot import Snapshot
+from .trials import Progress, Trial, run_trials
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +24,7 @@ class Evaluation:
 
     @classmethod
     def of(cls, scores: np.ndarray) -> "Evaluation":
-        """From the (runs, epochs + 1, 3) scores of `run_trials`."""
+        """From the (runs, epochs + 1, 3) scores of `score_trials`."""
         return cls(scores[..., 0], scores[..., 1], scores[:, -1, 2])
 
     def summary(self) -> dict[str, float]:
@@ -69,73 +60,16 @@ def evaluate(
     its HMM, on each training part.
     """
     trials = [(train, test, settings or Settings()) for train, test in splits]
-    return Evaluation.of(run_trials(trials, epochs, kernel, n_jobs, progress, cancel))
+    options = {"kernel": kernel, "n_jobs": n_jobs, "progress": progress, "cancel": cancel}
+    return Evaluation.of(score_trials(trials, epochs, **options))
 
 
-def run_trials(
-    trials: list[Trial],
-    epochs: int,
-    kernel: Any,
-    n_jobs: int | None,
-    progress: Progress | None,
-    cancel: Event | None,
-) -> np.ndarray:
-    """(trials, epochs + 1, 3): accuracy, balanced accuracy and majority rate.
-
-    Setting `cancel` raises `CancelledError`: within an epoch on threads, and after the next run
-    on other processes.
-    """
-    limits.whole_number("epochs", epochs, 0, limits.EPOCHS)
-    if not trials:
-        raise InputError("There is nothing to run.")
-    thread_count(n_jobs)  # names a bad value
-    stop, kernel = _Stop(cancel), kernel and kernel.unfitted()
-    # Data sets travel inside each task. Scattered to a Dask worker, they would die with it.
-    jobs = (
-        delayed(_trial)((train, test), settings, kernel, epochs, stop)
-        for train, test, settings in trials
-    )
-    parallel = Parallel(n_jobs or -1, prefer="threads", return_as="generator", batch_size=1)
-    results = []
-    finished = parallel(jobs)
-    try:
-        for scores in finished:
-            stop.check()
-            results.append(scores)
-            if progress:
-                progress(len(results), len(trials))
-    except BaseException as error:
-        stop.failed = True
-        finished.throw(error)  # joblib drops the waiting runs; `close` would warn about them
-        raise
-    return np.array(results)
+def score_trials(trials: Sequence[Trial], epochs: int, **options: Any) -> np.ndarray:
+    """(trials, epochs + 1, 3): accuracy, balanced accuracy and majority rate."""
+    return np.array(run_trials(trials, epochs, _test_scores, **options))
 
 
-@dataclass
-class _Stop:
-    """Ends the runs under way after a cancel, an error or Ctrl-C."""
-
-    cancel: Event | None = None
-    failed: bool = False
-
-    def check(self) -> None:
-        if self.failed or (self.cancel and self.cancel.is_set()):
-            raise CancelledError
-
-    def __reduce__(self) -> tuple[type, tuple]:
-        return _Stop, ()  # only threads can share an event
-
-
-def _trial(
-    split: tuple[Dataset, Dataset], settings: Settings, kernel: Any, epochs: int, stop: _Stop
-) -> list[tuple[float, float, float]]:
-    if not split[1]:
+def _test_scores(snapshot: Snapshot) -> tuple[float, float, float]:
+    if (found := snapshot.test) is None:
         raise InputError("A split has no test sequences.")
-    with reporting(lambda *_: stop.check()):
-        trainer = Trainer(*split, settings, kernel=kernel, n_jobs=1)
-        scores = [trainer.snapshot.test]
-        for _ in range(epochs):
-            stop.check()
-            trainer.step()
-            scores.append(trainer.snapshot.test)
-    return [(s.accuracy, s.balanced_accuracy, s.majority_rate) for s in scores if s]
+    return found.accuracy, found.balanced_accuracy, found.majority_rate

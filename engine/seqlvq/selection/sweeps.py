@@ -11,7 +11,8 @@ from .. import limits
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..training.settings import COST_SETTINGS, Settings
-from .evaluation import Evaluation, Progress, run_trials
+from .evaluation import Evaluation, score_trials
+from .trials import Progress
 
 VALIDATION_SHARE = 0.3
 
@@ -58,7 +59,8 @@ def sweep(
         for seed in range(base.seed, base.seed + seeds)
     }
     trials = [(*split, one.replace(seed=seed)) for one in tried for seed, split in splits.items()]
-    scores = run_trials(trials, epochs, kernel, n_jobs, progress, cancel)
+    options = {"kernel": kernel, "n_jobs": n_jobs, "progress": progress, "cancel": cancel}
+    scores = score_trials(trials, epochs, **options)
     found = map(Evaluation.of, scores.reshape(len(points), seeds, -1, 3))
     measure = "balanced_accuracy" if base.class_weight == "balanced" else "accuracy"
     candidates = [Candidate(*entry, measure) for entry in zip(points, tried, found, strict=True)]

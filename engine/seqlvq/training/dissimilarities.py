@@ -18,6 +18,10 @@ if TYPE_CHECKING:  # it brings in scikit-learn, which a run on alignment does no
 
 
 class Dissimilarity(Protocol):
+    @property
+    def symmetric(self) -> bool:
+        """Whether x is as far from y as y is from x."""
+
     def distances(
         self, xs: list[Symbols], ys: list[Symbols], y_classes: np.ndarray, n_jobs: int | None = None
     ) -> np.ndarray:
@@ -38,6 +42,10 @@ class AlignmentCost:
                 f"A cost of {highest:g} is too large to train with; "
                 f"the limit is {limits.TRAINING_COST:g}."
             )
+
+    @property
+    def symmetric(self) -> bool:
+        return len(self.costs) == 1 and self.costs[0].symmetric
 
     @property
     def matrices(self) -> np.ndarray:
@@ -79,6 +87,7 @@ class KernelDistance:
     """The squared distance in a fitted kernel's feature space: k(x, x) + k(y, y) - 2 k(x, y)."""
 
     kernel: Kernel
+    symmetric = True
 
     def distances(
         self, xs: list[Symbols], ys: list[Symbols], y_classes: np.ndarray, n_jobs: int | None = None

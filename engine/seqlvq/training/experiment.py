@@ -9,6 +9,7 @@ import numpy as np
 from .. import limits
 from ..data.dataset import Dataset
 from ..errors import InputError
+from ..lvq.glvq import Loss
 from ..lvq.prototypes import Task
 from .settings import Settings
 
@@ -18,6 +19,8 @@ class Experiment:
     train: Dataset
     test: Dataset | None
     task: Task
+    sharpness: float
+    sigmoid: bool
 
     @classmethod
     def of(
@@ -39,9 +42,13 @@ class Experiment:
             weights *= counts.mean() / counts[labels]
         prototypes = np.minimum(np.bincount(labels[landmark_rows]), settings.prototypes_per_class)
         owners = np.repeat(np.arange(len(counts)), prototypes)
+        task = Task(labels, weights, landmark_rows, owners, train.groups.copy())
         return cls(
-            train, test or None, Task(labels, weights, landmark_rows, owners, settings.sharpness)
+            train, test or None, task, float(settings.sharpness), settings.squashing == "sigmoid"
         )
+
+    def loss(self, scale: float) -> Loss:
+        return Loss(self.sharpness, self.sigmoid, float(scale))
 
     @property
     def simulated(self) -> bool:

@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from .. import limits
 from ..alignment.table import Alignment, align
-from ..data.alphabet import Symbols
+from ..data.alphabet import Symbols, as_sequences
 from ..lvq import glvq
-from ..lvq.prototypes import head_starts
 from .model import Model
 from .rules import RULES
 from .snapshot import Snapshot
+
+HEAVIEST = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,16 @@ class Match:
     alignment: Alignment | None  # None on a kernel
 
 
+@dataclass(frozen=True)
+class Share:
+    """A landmark's part in d+ - d-; below 0, it speaks for w+."""
+
+    landmark: int  # its position among the model's landmarks
+    label: Any
+    sequence: Symbols
+    share: float
+
+
 @dataclass(frozen=True, eq=False)
 class Explanation:
     """A sequence between the nearest prototype of its class (w+) and of another class (w-)."""
@@ -33,6 +45,8 @@ class Explanation:
     right: Match
     wrong: Match
     mu: float  # (d+ - d-) / (|d+| + |d-|), below 0 when w+ wins
+    shares: np.ndarray  # of each landmark; they add up to d+ - d-
+    heaviest: tuple[Share, ...]  # the landmarks that weigh most, the sequence itself aside
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,39 +62,45 @@ class Update:
 
 def explain(model: Model, sequence: Symbols, label: Any = None) -> Explanation:
     """Explain one sequence. Without a `label` that the model knows, the prediction stands in."""
-    return _explain(model, sequence, label, model.prototype_distances([sequence])[0])
+    (sequence,) = as_sequences([sequence])
+    limits.check_lengths([sequence])
+    return _explain(model, sequence, label, model.dissimilarities([sequence]), [])
+
+
+def explain_training(snapshot: Snapshot, row: int) -> Explanation:
+    """Explain a training sample as `snapshot.train` scores it: as if it were held out."""
+    train, task = snapshot.experiment.train, snapshot.experiment.task
+    table, own = (
+        snapshot.training_table(np.array([row])),
+        task.groups[task.landmarks] == task.groups[row],
+    )
+    return _explain(snapshot.model, train.sequences[row], train.labels[row], table, own)
 
 
 def explain_update(snapshot: Snapshot, row: int) -> Update:
     """What training sample `row` does to the costs of `snapshot`.
 
     Under the Hebbian rule `push` is the sample's step. Otherwise it is minus the gradient of the
-    sample's own cost, estimated as in training: from sampled pairs, and with the sample taken to
-    be as far from itself as from its nearest neighbour.
+    sample's own cost.
     """
-    model, settings, experiment = snapshot.model, snapshot.settings, snapshot.experiment
-    train, task, alphabet = experiment.train, experiment.task, model.costs().alphabet
-    hebbian, sequence = settings.rule == "hebbian", train.sequences[row]
-    aligned = model.landmark_distances([sequence])
-    if hebbian:
-        distances = model.plain_distances(aligned)[0]
-    else:  # as in `Space.held_out_distances`
-        saturated = model.saturation(aligned)
-        for column in np.flatnonzero(task.landmarks == row):
-            saturated[:, column] += head_starts(saturated, np.array([column]))
-        distances = model.distances_from(saturated)[0]
-    found = _explain(model, sequence, train.labels[row], distances)
-    sharpness = float(settings.sharpness)
-    _, cost, *slopes = glvq.sample_cost(found.right.distance, found.wrong.distance, sharpness)
-    pulls = np.zeros(len(distances), np.float32)
+    experiment, alphabet = snapshot.experiment, snapshot.model.costs().alphabet
+    found = explain_training(snapshot, row)
+    _, cost, *slopes = glvq.sample_cost(found.right.distance, found.wrong.distance, snapshot.loss)
+    pulls = np.zeros(len(snapshot.model.spreads), np.float32)
     pulls[[found.right.prototype, found.wrong.prototype]] = slopes
-    gradient = RULES[settings.rule].slope(snapshot, row, pulls * task.weights[row])
-    codes = alphabet.encode([list(train.alphabet)], unknown=True).codes
+    gradient = RULES[snapshot.settings.rule].slope(
+        snapshot, row, pulls * experiment.task.weights[row]
+    )
+    codes = alphabet.encode([list(experiment.train.alphabet)], unknown=True).codes
     padded = np.insert(np.insert(-(gradient + gradient.T), -1, 0, axis=0), -1, 0, axis=1)
     return Update(found, cost, slopes[0], slopes[1], padded[np.ix_([*codes, -1], [*codes, -1])])
 
 
-def _explain(model: Model, sequence: Symbols, label: Any, distances: np.ndarray) -> Explanation:
+def _explain(
+    model: Model, sequence: Symbols, label: Any, table: np.ndarray, itself: Any
+) -> Explanation:
+    """`table` is the sequence's one row of dissimilarities, and `itself` marks its own columns."""
+    distances = model.distances_from(table)[0]
     classes, labels = model.classes.tolist(), model.prototype_labels.tolist()
     predicted = labels[distances.argmin()]
     code = classes.index(label if label in classes else predicted)
@@ -94,6 +114,25 @@ def _explain(model: Model, sequence: Symbols, label: Any, distances: np.ndarray)
         return Match(prototype, labels[prototype], float(distances[prototype]), exemplar, alignment)
 
     right, wrong = map(match, glvq.winners(distances, code, model.prototype_classes))
-    return Explanation(
-        predicted, right, wrong, glvq.sample_cost(right.distance, wrong.distance, 0.0)[0]
+    mu = glvq.sample_cost(right.distance, wrong.distance, glvq.Loss(0.0))[0]
+    shares = _shares(model, table[0], right.prototype, wrong.prototype)
+    weights, landmarks = np.abs(shares), model.landmarks
+    weights[itself] = 0
+    heaviest = tuple(
+        Share(k, landmarks.labels[k : k + 1].item(), landmarks.sequences[k], float(shares[k]))
+        for k in np.argsort(-weights, kind="stable")[:HEAVIEST].tolist()
+        if weights[k] > 0
     )
+    return Explanation(predicted, right, wrong, mu, shares, heaviest)
+
+
+def _shares(model: Model, row: np.ndarray, right: int, wrong: int) -> np.ndarray:
+    """d+ - d- = sum_l (alpha+_l - alpha-_l) d_l - (spread+ - spread-), term by term.
+
+    Both prototypes' coefficients sum to 1. So d_l may be measured from the row's mean, which
+    leaves a landmark no share for being as far as any other, and the spreads may be shared out
+    by the mean of the two coefficients.
+    """
+    plus, minus = model.coefficients[:, [right, wrong]].T.astype(float)
+    spreads = float(model.spreads[right]) - float(model.spreads[wrong])
+    return (plus - minus) * (row - row.mean()) - (plus + minus) / 2 * spreads

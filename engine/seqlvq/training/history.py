@@ -50,6 +50,7 @@ class History:
     frames: tuple[Frame, ...] = ()  # in order; a long history is thinned
     rows: np.ndarray = field(default_factory=lambda: np.empty((0, len(CURVES))))
     changes: tuple[Change, ...] = ()
+    replay_from: int = 0  # epochs up to this one came from a version 1 file, and cannot be redone
 
     def __post_init__(self) -> None:
         self.rows.flags.writeable = False
@@ -98,6 +99,7 @@ class History:
             frames=tuple(frame for frame in self.frames if frame[0].epoch <= end),
             rows=self.rows[: end + 1],
             changes=tuple(change for change in self.changes if change.epoch <= end),
+            replay_from=min(self.replay_from, end),
         )
 
     def with_frame(self, frame: Frame, *changes: Change) -> "History":
@@ -114,7 +116,8 @@ class History:
         stride = 1 << (now.epoch // (room - room // 4)).bit_length()
 
         def stays(epoch: int) -> bool:
-            return epoch < now.epoch and (epoch > now.epoch - room // 4 or epoch % stride == 0)
+            wanted = epoch > now.epoch - room // 4 or epoch % stride == 0
+            return epoch < now.epoch and (wanted or epoch <= self.replay_from)
 
         return replace(
             self,

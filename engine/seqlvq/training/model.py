@@ -89,30 +89,23 @@ class Model:
             sequences, landmarks.sequences, landmarks.label_codes(), n_jobs
         )
 
+    def dissimilarities(self, sequences: list[Symbols], n_jobs: int | None = None) -> np.ndarray:
+        """The same after saturation."""
+        return self.saturation(self.landmark_distances(sequences, n_jobs), n_jobs)
+
     def prototype_distances(self, sequences: Any, n_jobs: int | None = None) -> np.ndarray:
         """(sequences, prototypes) distances, worked out in blocks so that memory stays small."""
         sequences = as_sequences(sequences)
         limits.check_lengths(sequences)
         out = np.empty((len(sequences), len(self.spreads)), np.float32)
         for rows in row_blocks((len(sequences), len(self.landmarks)), _STREAM_CELLS):
-            table = self.saturation(self.landmark_distances(sequences[rows], n_jobs), n_jobs)
-            out[rows] = self.distances_from(table, n_jobs)
+            out[rows] = self.distances_from(self.dissimilarities(sequences[rows], n_jobs), n_jobs)
         return out
 
     def distances_from(self, table: np.ndarray, n_jobs: int | None = None) -> np.ndarray:
         """The distances to the prototypes, given the dissimilarities to the landmarks."""
         with serial_blas():
             return mix(table, self.coefficients, n_jobs) - self.spreads
-
-    def plain_distances(self, table: np.ndarray, n_jobs: int | None = None) -> np.ndarray:
-        """Distances to the prototypes in units of cost, given alignment distances to landmarks.
-
-        The Hebbian rule weighs its steps by these. Under saturation a prototype has no such
-        distance, and its exemplar stands in.
-        """
-        if self.saturation.reach is None:
-            return self.distances_from(table, n_jobs)
-        return table.take(self.exemplars[:, 0], axis=1)
 
     def margins(self, sequences: Any, n_jobs: int | None = None) -> np.ndarray:
         """(sequences, classes) margins in [-1, 1]; only the predicted class's is positive."""

@@ -8,8 +8,9 @@ import numpy as np
 
 from ..alignment.table import align
 from ..lvq.descent import Descent, free_entries
-from ..lvq.gradient import PairSampler
+from ..lvq.gradient import EPOCH, GLANCE, Budget, Pairs
 from ..lvq.hebbian import hebbian_rates, hebbian_update
+from ..lvq.prototypes import Prototypes
 from .dissimilarities import Dissimilarity
 from .snapshot import Snapshot
 from .tables import Tables
@@ -19,7 +20,7 @@ class Learned(NamedTuple):
     """What a rule hands to the prototypes' part of an epoch."""
 
     dissimilarity: Dissimilarity
-    coefficients: np.ndarray
+    prototypes: Prototypes
     descent: Descent | None
 
 
@@ -32,40 +33,61 @@ class CostRule:
 
 
 def _keep(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learned:
-    return Learned(last.model.dissimilarity, last.model.coefficients, last.descent)
+    return Learned(last.model.dissimilarity, last.prototypes, last.descent)
 
 
 def _free(last: Snapshot) -> np.ndarray:
-    return free_entries(len(last.model.costs().matrix), last.settings.freeze)
+    size, used = len(last.model.symbols) + 1, len(last.experiment.symbols)
+    return free_entries(size, used, last.settings.freeze)
 
 
-def _sampler(last: Snapshot, n_jobs: int | None = None) -> PairSampler:
-    alignment, experiment = last.model.alignment, last.experiment
-    task = experiment.task
-    owners = alignment.owners(task.labels[task.landmarks])
-    return PairSampler(alignment.encode(experiment.train.sequences), task.landmarks, owners, n_jobs)
+def _hebbian_rates(last: Snapshot) -> np.ndarray:
+    """Pulls are by the dissimilarity; the saturation's usual slope turns them into costs."""
+    rate = last.settings.hebbian_rate * last.model.saturation.usual_slope
+    return hebbian_rates(_free(last), rate, len(last.experiment.symbols))
+
+
+def gradient_at(
+    last: Snapshot,
+    coefficients: np.ndarray,
+    pulls: np.ndarray,
+    distances: Callable[[np.ndarray], np.ndarray],
+    rng: np.random.Generator,
+    budget: Budget,
+    n_jobs: int | None = None,
+) -> np.ndarray:
+    """(matrices, K+1, K+1): the derivative by the costs of a loss with these `pulls`."""
+    alignment, task = last.model.alignment, last.experiment.task
+    pairs = Pairs(
+        alignment.encode(last.experiment.train.sequences),
+        task,
+        alignment.owners(task.labels[task.landmarks]),
+        alignment.matrices,
+        alignment.beta,
+        n_jobs,
+    )
+    return pairs.gradient(pulls, coefficients, last.model.saturation, distances, budget, rng)
 
 
 def _descend(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learned:
     settings, alignment, task = last.settings, last.model.alignment, last.experiment.task
     if settings.cost_rate == 0:
         return _keep(last, tables, rng)
-    coefficients = last.model.coefficients
+    prototypes = last.prototypes
     if last.epoch == 0:  # the gradient needs fitted prototypes
-        for _ in range(2):
-            coefficients = tables.moved(coefficients, last.means, settings, rng)
-    cost, pulls = task.cost(tables.space.held_out_distances(coefficients))
-    gradient = _sampler(last, tables.n_jobs).cost_gradient(
-        alignment, tables.saturation, pulls, coefficients, tables.distances.__getitem__, rng
+        prototypes = tables.moved(prototypes, settings, rng)
+    coefficients = prototypes.coefficients
+    cost, pulls = tables.space.cost(tables.held_out_distances(coefficients))
+    gradient = gradient_at(
+        last, coefficients, pulls, tables.distances.__getitem__, rng, EPOCH, tables.n_jobs
     )
     # Descend on the logarithm of a loss that nears 0 when no call is close: clean data then
     # outweighs the prior, and noisy data, whose loss stays high, does not.
-    loss = cost / task.weights.sum() * settings.sharpness / 2 + np.log(2) + 1e-4
-    gradient *= max(settings.sharpness, 1) / loss
-    current, free = alignment.matrices, _free(last)
+    gradient /= tables.space.loss.excess(cost / task.weights.sum())
+    current, free = alignment.matrices, (len(last.experiment.symbols), settings.freeze)
     descent = last.descent or Descent.start(current)
-    descent = descent.step(gradient, free, settings.cost_rate, settings.cost_prior)
-    return Learned(alignment.with_matrices(descent.published(free, current)), coefficients, descent)
+    descent = descent.step(gradient, *free, settings.cost_rate, settings.cost_prior)
+    return Learned(alignment.with_matrices(descent.published(*free, current)), prototypes, descent)
 
 
 def _gradient_slope(last: Snapshot, row: int, own_pulls: np.ndarray) -> np.ndarray:
@@ -74,12 +96,14 @@ def _gradient_slope(last: Snapshot, row: int, own_pulls: np.ndarray) -> np.ndarr
     pulls[row] = own_pulls
 
     def table(rows: np.ndarray) -> np.ndarray:
-        distinct, where = np.unique(rows, return_inverse=True)
-        return model.landmark_distances([train.sequences[row] for row in distinct])[where]
+        return model.landmark_distances(
+            [train.sequences[row] for row in np.arange(len(train))[rows]]
+        )
 
-    rng = np.random.default_rng([last.settings.seed, last.epoch, row])
-    arguments = model.alignment, model.saturation, pulls, model.coefficients, table, rng
-    return _sampler(last).brief().cost_gradient(*arguments).sum(axis=0) * _free(last)
+    rng = last.settings.generator(last.epoch, row)
+    return gradient_at(last, model.coefficients, pulls, table, rng, GLANCE).sum(axis=0) * _free(
+        last
+    )
 
 
 def _hebbian(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learned:
@@ -90,15 +114,15 @@ def _hebbian(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learne
     costs, samples = alignment.matrices, alignment.encode(experiment.train.sequences)
     hebbian_update(
         costs,
-        hebbian_rates(_free(last), settings.hebbian_rate),
+        _hebbian_rates(last),
         samples.codes,
         samples.offsets,
         rng.permutation(len(samples)),
-        task.cost(model.plain_distances(tables.distances, tables.n_jobs))[1],
+        tables.space.cost(tables.held_out_distances(model.coefficients))[1],
         task.landmarks[model.exemplars[:, 0]],
         alignment.owners(model.prototype_classes),
     )
-    return Learned(alignment.with_matrices(costs), model.coefficients, None)
+    return Learned(alignment.with_matrices(costs), last.prototypes, None)
 
 
 def _hebbian_slope(last: Snapshot, row: int, pulls: np.ndarray) -> np.ndarray:
@@ -107,7 +131,7 @@ def _hebbian_slope(last: Snapshot, row: int, pulls: np.ndarray) -> np.ndarray:
     for prototype in np.flatnonzero(pulls).tolist():
         exemplar, label = model.exemplar_sequences(prototype)[0], model.prototype_labels[prototype]
         counts += pulls[prototype] * align(sequence, exemplar, model.costs(label)).edit_counts
-    return counts * hebbian_rates(_free(last), last.settings.hebbian_rate)
+    return counts * _hebbian_rates(last)
 
 
 RULES = {

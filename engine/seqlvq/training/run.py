@@ -105,7 +105,11 @@ class Run:
         """Forget all that came after `epoch`, so that training goes on from there."""
         if not 0 <= epoch <= self.snapshot.epoch:
             raise InputError(f"The run has epochs 0 to {self.snapshot.epoch}, not {epoch}.")
-        changes = self.history.changes
+        changes, kept = self.history.changes, self.at(epoch).epoch
+        if kept < epoch < self.history.replay_from:
+            raise InputError(
+                f"Epoch {epoch} was trained by an earlier seqlvq, and not kept; epoch {kept} was."
+            )
         self._go_back_to(self.history.until(epoch))
         while self.snapshot.epoch < epoch:
             reached = self.step().epoch

@@ -30,7 +30,7 @@ class Settings(Options):
         objects=["gradient", "hebbian", "fixed"],
         doc="How costs learn: by the full gradient, by the paper's Hebbian rule, or not at all.",
     )
-    cost_rate = _number(0.25, (0, 1), "First step size of the gradient rule, on log costs.")
+    cost_rate = _number(0.15, (0, 1), "First step size of the gradient rule, on log costs.")
     hebbian_rate = _number(
         0.05, (0, 1), "Hebbian step for replacements; gaps take this times the alphabet size."
     )
@@ -38,8 +38,8 @@ class Settings(Options):
     seed = param.Integer(0, bounds=(0, limits.SEED), doc="Fixes every random choice of the run.")
 
     start = param.Selector(
-        objects=["balanced", "standard", "unit", "random"],
-        doc="Starting costs: gaps at 3/4 of a replacement, at 1/2 (the paper), all 1, or random.",
+        objects=["balanced", "half", "standard", "unit", "random"],
+        doc="Starting costs: gaps at 3/4 or 1/2 of a replacement, the paper's, all 1, or random.",
     )
     start_costs = param.ClassSelector(
         class_=Costs, default=None, doc="A matrix to start from, in place of `start`."
@@ -59,10 +59,16 @@ class Settings(Options):
         objects=["batch", "online"],
         doc="Move prototypes by the whole cost's gradient, or sample by sample as the paper does.",
     )
-    prototype_prior = _number(0.02, (0, 100), "Holds a prototype near the mean of its class.")
+    prototype_prior = _number(
+        None, (0, 100), "Holds a prototype near the mean of its class. Empty follows the data."
+    )
     sharpness = _number(30.0, (0, 500), "How much the cost cares about close calls only.")
+    squashing = param.Selector(
+        objects=["softplus", "sigmoid"],
+        doc="The shape of the GLVQ cost. A sigmoid, as in the paper, gives up on gross mistakes.",
+    )
     locality = _number(
-        2.0, (0, 10), "How soon far sequences stop mattering; 0 uses plain distances."
+        1.5, (0, 10), "How soon far sequences stop mattering; 0 uses plain distances."
     )
     class_weight = param.Selector(
         objects=["none", "balanced"], doc="With balanced, small classes count as much as large."
@@ -82,7 +88,21 @@ class Settings(Options):
             "hebbian_every": 3,
             "start": "standard",
             "prototype_update": "online",
-            "sharpness": 0.0,
+            "squashing": "sigmoid",
+            "sharpness": 25.0,
+            "locality": 0.0,
+        }
+        return cls(**(preset | changes))
+
+    @classmethod
+    def teaching(cls, **changes: Any) -> "Settings":
+        """A run that can be watched: it starts near chance, and climbs for about ten epochs."""
+        preset = {
+            "start": "half",
+            "cost_rate": 0.06,
+            "cost_prior": 1500.0,
+            "prototype_rate": 0.05,
+            "sharpness": 20.0,
             "locality": 0.0,
         }
         return cls(**(preset | changes))

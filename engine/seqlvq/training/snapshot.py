@@ -9,6 +9,9 @@ import numpy as np
 from ..alignment.costs import Costs
 from ..data.dataset import Dataset
 from ..lvq.descent import Descent
+from ..lvq.glvq import Loss
+from ..lvq.held_out import HeldOut
+from ..lvq.prototypes import Prototypes
 from .experiment import Experiment
 from .model import Model
 from .settings import Settings
@@ -41,16 +44,15 @@ class Snapshot:
 
     epoch: int
     model: Model
-    cost: float  # the mean GLVQ cost on the training data
-    train: Scores
+    cost: float  # the mean GLVQ cost on the training data, scored like `train`
+    train: Scores  # of each sample as if it were held out
     test: Scores | None
     settings: Settings
     experiment: Experiment
-    means: np.ndarray  # the starting coefficients, near which the prior holds the prototypes
+    prototypes: Prototypes  # the model's, with what their training needs
     descent: Descent | None  # the gradient rule's memory, once it has taken a step
-
-    def __post_init__(self) -> None:
-        self.means.flags.writeable = False
+    loss: Loss
+    held_out: bool = True  # False in an epoch from a version 1 file, which scored samples plainly
 
     @cached_property
     def costs(self) -> Costs:
@@ -66,6 +68,15 @@ class Snapshot:
         classes = data.label_codes(self.model.classes).clip(0)
         table = self.model.dissimilarity.distances(data.sequences, data.sequences, classes, n_jobs)
         return (table + table.T) / 2
+
+    def training_table(self, rows: np.ndarray, n_jobs: int | None = None) -> np.ndarray:
+        """These training rows' dissimilarities to the landmarks, as `train` scores them."""
+        sequences = [self.experiment.train.sequences[row] for row in rows]
+        table = self.model.dissimilarities(sequences, n_jobs)
+        if self.held_out:
+            own = HeldOut.of(table, *self.experiment.task.identities(rows))
+            table[own.rows, own.columns] += own.lifts
+        return table
 
     @property
     def nbytes(self) -> int:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 ALL_LANDMARKS_UP_TO = 3000
 USUAL_LANDMARKS = 1000
+_GAPS = {"balanced": 0.75, "half": 0.5, "unit": 1.0}  # at 1/2 a replacement ties with its two gaps
 
 
 def experiment(
@@ -68,9 +69,8 @@ def costs(used: list[str], settings: Settings) -> Costs:
     """The starting matrix over the symbols `used` in training, and any that a given one adds."""
     if (given := settings.start_costs) is not None:
         return given.over(dict.fromkeys([*used, *given.alphabet]))
-    if settings.start in ("balanced", "unit"):
-        # At 1/2, a replacement would tie with its two gaps, on a kink of the distance.
-        return Costs.unit(used, gap=0.75 if settings.start == "balanced" else 1)
+    if settings.start in _GAPS:
+        return Costs.unit(used, gap=_GAPS[settings.start])
     noise = np.triu(settings.generator(0).uniform(-1, 1, (len(used) + 1,) * 2), 1)
     noise += noise.T
     if settings.start == "random":

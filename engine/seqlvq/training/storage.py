@@ -9,6 +9,7 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..io.model_file import Arrays, Header, PathOrBytes, opened, pack, prefixed, require, under
 from ..lvq.descent import Descent
+from ..lvq.prototypes import Prototypes
 from ..lvq.saturation import Saturation
 from .dissimilarities import AlignmentCost, Dissimilarity, KernelDistance
 from .experiment import Experiment
@@ -33,6 +34,7 @@ def history_bytes(history: History, notes: dict[str, Any]) -> bytes:
         "settings": _describe_settings(history.start_settings),
         "changes": [vars(c) | {"arguments": dict(c.arguments)} for c in history.changes],
         "symbols": list(history.start_costs.alphabet),
+        "replay_from": history.replay_from,
         "notes": notes,
         "snapshots": [list(map(_describe_snapshot, track)) for track in tracks],
     }
@@ -40,7 +42,7 @@ def history_bytes(history: History, notes: dict[str, Any]) -> bytes:
     for index, track in enumerate(tracks):
         parts = list(map(_snapshot_arrays, track))
         stacked = {key: np.stack([part[key] for part in parts]) for key in parts[0]}
-        arrays |= prefixed(f"run/{index}/", stacked | {"means": track[0].means})
+        arrays |= prefixed(f"run/{index}/", stacked | {"means": track[0].prototypes.means})
     return pack(header, arrays)
 
 
@@ -78,7 +80,10 @@ def read_history(source: PathOrBytes) -> tuple[History, dict[str, Any]]:
         ]
         changes = tuple(Change(**change) for change in saved["changes"])
         require(all(change.method in ("change", "edit_cost") for change in changes))
-        history = History(settings, tuple(zip(*tracks, strict=True)), arrays["run/curves"], changes)
+        frames = tuple(zip(*tracks, strict=True))
+        history = History(
+            settings, frames, arrays["run/curves"], changes, int(saved["replay_from"])
+        )
         epochs = [snapshot.epoch for snapshot in history.snapshots]
         require(epochs[0] == 0 and epochs == sorted(set(epochs)))
         require(history.rows.shape == (epochs[-1] + 1, len(CURVES)))
@@ -164,6 +169,9 @@ def _describe_snapshot(snapshot: Snapshot) -> Header:
         "epoch": snapshot.epoch,
         "cost": snapshot.cost,
         "reach": snapshot.model.saturation.reach,
+        "scale": snapshot.loss.scale,
+        "prior": snapshot.prototypes.prior,
+        "held_out": snapshot.held_out,
         "steps": snapshot.descent.steps if snapshot.descent else 0,
         "settings": {name: getattr(snapshot.settings, name) for name in LIVE},
     }
@@ -204,7 +212,7 @@ def _track(
         model = _model(dissimilarity, arrays, entry["reach"], experiment.landmarks)
         require(np.array_equal(model.prototype_classes, experiment.task.prototype_labels))
         require((model.coefficients.shape, model.coefficients.dtype) == (means.shape, means.dtype))
-        require(set(entry["settings"]) <= set(LIVE))
+        require(set(entry["settings"]) <= set(LIVE) and entry["scale"] > 0)
         snapshot = Snapshot(
             int(entry["epoch"]),
             model,
@@ -213,8 +221,12 @@ def _track(
             scores("test", experiment.test) if experiment.test else None,
             settings.replace(**entry["settings"]),
             experiment,
-            means,
+            Prototypes(
+                model.coefficients, means, Settings(prototype_prior=entry["prior"]).prototype_prior
+            ),
             _descent(arrays, int(entry["steps"])) if entry["steps"] else None,
+            experiment.loss(entry["scale"]),
+            bool(entry["held_out"]),
         )
         snapshots.append(snapshot)
     return snapshots

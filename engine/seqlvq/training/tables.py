@@ -1,24 +1,28 @@
 """The large arrays that follow from a dissimilarity, and moving the prototypes on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..data.dataset import Dataset
+from ..lvq.batch import batch_update
+from ..lvq.held_out import HeldOut, nearest_others
 from ..lvq.online import online_update
-from ..lvq.prototypes import Space
+from ..lvq.prototypes import Prototypes, Space
 from ..lvq.saturation import Saturation
 from .dissimilarities import Dissimilarity
 from .experiment import Experiment
 from .settings import Settings
+
+PRIORS = (10.0, 2.0, 0.4, 0.08, 0.016)
 
 
 @dataclass(frozen=True, eq=False)
 class Tables:
     experiment: Experiment
     dissimilarity: Dissimilarity
-    locality: float
+    settings: Settings  # of which only those count that cannot change during a run
     n_jobs: int | None
 
     @cached_property
@@ -28,13 +32,29 @@ class Tables:
 
     @cached_property
     def saturation(self) -> Saturation:
-        mean = float(self.distances.mean(dtype=np.float64)) or 1.0
-        return Saturation(mean / self.locality if self.locality else None)
+        nearest = self.distances[np.arange(len(self.distances)), self._nearest]
+        return Saturation.of(self.mean, nearest, self.settings.locality)
+
+    @cached_property
+    def mean(self) -> float:
+        return float(self.distances.sum(axis=1).sum(dtype=np.float64)) / self.distances.size or 1.0
+
+    @cached_property
+    def _nearest(self) -> np.ndarray:
+        return nearest_others(self.distances, *self.experiment.task.identities())
 
     @cached_property
     def space(self) -> Space:
-        table = self.saturation(self.distances, self.n_jobs)
-        return Space(table, self.experiment.task, self.n_jobs)
+        table, task = self.saturation(self.distances, self.n_jobs), self.experiment.task
+        loss = self.experiment.loss(self.saturation.typical(self.mean))
+        return Space(table, task, loss, self.dissimilarity.symmetric, self.n_jobs)
+
+    @cached_property
+    def held_out(self) -> HeldOut:
+        return HeldOut.of(self.space.table, *self.experiment.task.identities(), self._nearest)
+
+    def held_out_distances(self, coefficients: np.ndarray) -> np.ndarray:
+        return self.held_out(self.space.distances(coefficients)[0], coefficients)
 
     @cached_property
     def test(self) -> np.ndarray | None:
@@ -43,21 +63,36 @@ class Tables:
         return self.saturation(self._measure(test), self.n_jobs) if test else None
 
     def moved(
-        self,
-        coefficients: np.ndarray,
-        means: np.ndarray,
-        settings: Settings,
-        rng: np.random.Generator,
-    ) -> np.ndarray:
-        """The coefficients after one epoch of the prototypes alone."""
-        rate = settings.prototype_rate
+        self, prototypes: Prototypes, settings: Settings, rng: np.random.Generator
+    ) -> Prototypes:
+        """The prototypes after one epoch of their own."""
+        coefficients, rate = prototypes.coefficients, settings.prototype_rate
         if rate == 0:
-            return coefficients
+            return prototypes
         if settings.prototype_update == "online":
             order = rng.permutation(len(self.distances))
-            return online_update(self.space, coefficients, order, rate)
-        prior = 2 * max(settings.sharpness, 1) * settings.prototype_prior
-        return self.space.batch_update(coefficients, means, prior, rate)
+            return replace(
+                prototypes, coefficients=online_update(self.space, coefficients, order, rate)
+            )
+        if prototypes.prior is None:
+            prior, fitted = self._judge_priors(prototypes.means)
+        else:
+            prior = prototypes.prior
+            fitted = batch_update(self.space, coefficients, prototypes.means, prior)
+        moved = fitted if rate == 1 else coefficients + rate * (fitted - coefficients)
+        return Prototypes(moved, prototypes.means, prior)
+
+    def _judge_priors(self, means: np.ndarray) -> tuple[float, np.ndarray]:
+        """Loosen the prior while that lowers the held-out cost; with the coefficients under it."""
+        best = np.inf, PRIORS[0], means
+        for prior in PRIORS:
+            fitted = batch_update(self.space, best[2], means, prior)
+            cost = self.space.cost(self.held_out_distances(fitted))[0]
+            if cost > best[0]:
+                break
+            if cost < best[0]:
+                best = cost, prior, fitted
+        return best[1:]
 
     def _measure(self, data: Dataset) -> np.ndarray:
         landmarks, task = self.experiment.landmarks, self.experiment.task

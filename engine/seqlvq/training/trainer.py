@@ -10,6 +10,7 @@ import numpy as np
 from .. import limits
 from ..data.dataset import Dataset
 from ..errors import InputError
+from ..lvq.prototypes import Prototypes
 from ..threads import serial_blas
 from . import start
 from .dissimilarities import Dissimilarity
@@ -44,11 +45,13 @@ class Trainer:
         experiment = start.experiment(train, test, settings, sample_weight)
         dissimilarity, settings = start.dissimilarity(experiment, settings, kernel)
         self.n_jobs = n_jobs
-        self._cache: Tables | None = Tables(experiment, dissimilarity, settings.locality, n_jobs)
+        self._cache: Tables | None = Tables(experiment, dissimilarity, settings, n_jobs)
         with serial_blas():
             means = start.prototypes(self._cache.space, settings.generator(0))
-            learned = Learned(dissimilarity, means, None)
-            self.snapshot = _snapshot(0, self._cache, learned, means, settings)
+            learned = Learned(
+                dissimilarity, Prototypes(means, means, settings.prototype_prior), None
+            )
+            self.snapshot = _snapshot(0, self._cache, learned, settings)
 
     @classmethod
     def resume(cls, snapshot: Snapshot, n_jobs: int | None = None) -> Self:
@@ -78,9 +81,12 @@ class Trainer:
         with serial_blas():
             learned = RULES[settings.rule].step(last, self._tables(last.model.dissimilarity), rng)
             tables = self._tables(learned.dissimilarity)
-            moved = tables.moved(learned.coefficients, last.means, settings, rng)
-            learned = learned._replace(coefficients=moved)
-            self.snapshot = _snapshot(epoch, tables, learned, last.means, settings)
+            learned = learned._replace(prototypes=tables.moved(learned.prototypes, settings, rng))
+            still = learned.prototypes.coefficients is last.model.coefficients and last.held_out
+            if still and learned.dissimilarity is last.model.dissimilarity:
+                self.snapshot = replace(last, epoch=epoch, prototypes=learned.prototypes)
+            else:
+                self.snapshot = _snapshot(epoch, tables, learned, settings)
         return self.snapshot
 
     def change(self, **values: Any) -> Snapshot:
@@ -109,9 +115,9 @@ class Trainer:
         alignment = model.alignment.with_matrices(np.where(edited, cost, matrices))
         descent = last.descent and last.descent.with_costs(edited, cost)
         with serial_blas():
-            learned = Learned(alignment, model.coefficients, descent)
+            learned = Learned(alignment, last.prototypes, descent)
             tables = self._tables(alignment)
-            self.snapshot = _snapshot(last.epoch, tables, learned, last.means, last.settings)
+            self.snapshot = _snapshot(last.epoch, tables, learned, last.settings)
         return self.snapshot
 
     def __getstate__(self) -> dict[str, Any]:
@@ -121,15 +127,14 @@ class Trainer:
         """The tables are kept for as long as the dissimilarity stays the same."""
         if self._cache is None or self._cache.dissimilarity is not dissimilarity:
             experiment = self.snapshot.experiment
-            self._cache = Tables(experiment, dissimilarity, self.settings.locality, self.n_jobs)
+            self._cache = Tables(experiment, dissimilarity, self.settings, self.n_jobs)
         return self._cache
 
 
-def _snapshot(
-    epoch: int, tables: Tables, learned: Learned, means: np.ndarray, settings: Settings
-) -> Snapshot:
+def _snapshot(epoch: int, tables: Tables, learned: Learned, settings: Settings) -> Snapshot:
     experiment, task = tables.experiment, tables.experiment.task
-    distances, spreads = tables.space.distances(learned.coefficients)
+    coefficients = learned.prototypes.coefficients
+    distances, spreads = tables.space.distances(coefficients)
     own = np.where(task.own, distances[task.landmarks], np.inf)
     ranks = np.minimum(np.arange(EXEMPLARS)[:, None], task.own.sum(axis=0) - 1)
     exemplars = np.take_along_axis(np.argsort(own, axis=0, kind="stable"), ranks, axis=0).T
@@ -137,7 +142,7 @@ def _snapshot(
         learned.dissimilarity,
         tables.saturation,
         experiment.landmarks,
-        learned.coefficients,
+        coefficients,
         spreads,
         task.prototype_labels,
         exemplars,
@@ -146,8 +151,20 @@ def _snapshot(
     def scores(data: Dataset, distances: np.ndarray) -> Scores:
         return Scores.of(task.prototype_labels[distances.argmin(axis=1)], data, experiment.train)
 
+    distances = tables.held_out(distances, coefficients)
     train, test = scores(experiment.train, distances), None
     if experiment.test and tables.test is not None:
         test = scores(experiment.test, model.distances_from(tables.test, tables.n_jobs))
-    cost = task.cost(distances)[0] / task.weights.sum()
-    return Snapshot(epoch, model, cost, train, test, settings, experiment, means, learned.descent)
+    cost = tables.space.cost(distances)[0] / task.weights.sum()
+    return Snapshot(
+        epoch,
+        model,
+        cost,
+        train,
+        test,
+        settings,
+        experiment,
+        learned.prototypes,
+        learned.descent,
+        tables.space.loss,
+    )

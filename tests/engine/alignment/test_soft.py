@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from oracles import plain_distance, random_costs, random_sequences
 from seqlvq import Costs, InputError, align, pairwise_distances, soft_align
-from seqlvq.alignment.soft import weighted_gradient
 
 words = st.text("ABC", max_size=7)
 
@@ -58,20 +57,6 @@ def test_astronomically_many_ties_stay_finite(beta):
     assert soft.distance == pytest.approx(1800)
     assert soft.gradient[0].sum() == pytest.approx(900)
     assert soft.gradient[:, 1].sum() == pytest.approx(900)
-
-
-@pytest.mark.parametrize("beta", [None, 2.0])
-def test_lanes_of_weighted_pairs_add_up_like_single_pairs(beta):
-    rng = np.random.default_rng(2)
-    costs, xs = random_costs(rng, "ABC", 1 / 64), random_sequences(rng, "ABC", 50, 20)
-    pairs = rng.integers(0, 4, 200), rng.integers(0, 50, 200), rng.normal(size=200)
-    expected = sum(
-        weight * soft_align(xs[row], xs[column], costs, beta or np.inf).gradient
-        for row, column, weight in zip(*pairs, strict=True)
-    )
-    codes = costs.alphabet.encode(xs)
-    found = weighted_gradient(codes, codes, pairs, costs.matrix.astype(np.float32), beta)
-    np.testing.assert_allclose(found, expected, atol=1e-3)
 
 
 def test_beta_must_be_positive():

@@ -115,3 +115,13 @@ def test_changing_the_trust_equals_fitting_with_it(model):
 def test_the_default_trust_keeps_typical_values_moderate(strings, length):
     xs = strings(60, length, length)
     assert 0.35 < np.median(MutualInformationKernel().fit_transform(xs)) < 0.65
+
+
+@pytest.mark.parametrize("model", ["markov", "hmm"])
+def test_the_automatic_trust_ignores_the_order_of_the_rows(strings, model):
+    pool = [s + "A" * (k % 2) * 12 for k, s in enumerate(strings(120, 10, 30))]
+    kernel = MutualInformationKernel(model, hmm=HMM(2), n_samples=20)
+    orders = pool, pool[::-1], pool[1::2] + pool[::2]
+    first, *others = (kernel.fit(rows).trust_ for rows in orders)
+    assert 1 < first < 120
+    assert others == pytest.approx([first] * 2, rel=1e-3)

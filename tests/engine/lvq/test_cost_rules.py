@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 
-from gradients import full_gradient
+import seqlvq
+from gradients import cost_gradient
 from oracles import plain_distance, random_costs, random_sequences
 from seqlvq import Costs, Dataset, Settings, Trainer, align
+from seqlvq.lvq.gradient import Budget
 from seqlvq.lvq.hebbian import hebbian_rates, hebbian_update
 
 
@@ -36,19 +38,22 @@ def plain_glvq_cost(data, model, matrices, settings, lifts=0):
 @pytest.mark.parametrize(
     "values", [{}, {"locality": 0}, {"per_class_costs": True}, {"beta": 3.0}, {"landmarks": 6}]
 )
-def test_the_sampled_gradient_averages_to_finite_differences(values):
+def test_the_gradient_matches_finite_differences(values):
     rng = np.random.default_rng(0)
     sequences = list(dict.fromkeys(random_sequences(rng, "ABC", 14, 5, 2)))[:10]
     data = Dataset(sequences, np.arange(10) % 2)
     settings = Settings(sharpness=3, start_costs=random_costs(rng, "ABC", symmetric=True), **values)
     trainer = Trainer(data, None, settings)
     model = trainer.snapshot.model
-    cost, table = plain_glvq_cost(data, model, model.alignment.matrices, settings)
-    assert trainer.snapshot.cost * 10 == pytest.approx(cost, rel=1e-4)
+    table = plain_glvq_cost(data, model, model.alignment.matrices, settings)[1]
     itself = np.equal.outer(sequences, model.landmarks.sequences)
-    lifts = itself * (np.where(itself, np.inf, table).min(axis=1, keepdims=True) - table)
+    others = np.ma.array(table, mask=itself)
+    mean, nearest = others.mean(axis=1).data[:, None], others.min(axis=1).data[:, None]
+    lifts = itself * (mean * (1 - (1 - nearest / mean) ** 2) - table)
+    cost = plain_glvq_cost(data, model, model.alignment.matrices, settings, lifts)[0]
+    assert trainer.snapshot.cost * 10 == pytest.approx(cost, rel=1e-4)
 
-    found = np.mean([full_gradient(trainer.snapshot, rng) for _ in range(60)], axis=0)
+    found = cost_gradient(trainer.snapshot)
     pairs = [cell for cell in np.ndindex(found.shape) if cell[1] < cell[2]]
     expected = []
     for owner, row, column in pairs:
@@ -60,14 +65,28 @@ def test_the_sampled_gradient_averages_to_finite_differences(values):
         )
         expected.append((up - down) / 2e-6)
     found = [found[owner, row, column] + found[owner, column, row] for owner, row, column in pairs]
-    np.testing.assert_allclose(found, expected, atol=0.05 * np.abs(expected).max())
+    np.testing.assert_allclose(found, expected, atol=0.01 * np.abs(expected).max())
+
+
+@pytest.mark.parametrize(
+    "budget", [Budget(1e7, 0, 5000, 1e12), Budget(8000, 1e12, 0, 0)], ids=["pairs", "rows"]
+)
+def test_a_sampled_gradient_averages_to_the_whole_one(budget):
+    last = Trainer(seqlvq.load("replacement", per_class=100)).snapshot
+    edits = 0, *np.triu_indices(5, 1)
+    whole = cost_gradient(last)[edits]
+    assert np.array_equal(whole, cost_gradient(last, seed=1)[edits])
+    drawn = np.array([cost_gradient(last, budget, seed)[edits] for seed in range(100)])
+    error = drawn.std(axis=0) / 10
+    assert 0 < error.max() < 0.05 * abs(whole).max()
+    assert (abs(drawn.mean(axis=0) - whole) <= 4 * error + 1e-5).all()
 
 
 def test_a_hebbian_step_by_hand():
     # AB is aligned with the right exemplar AC (B to C) and with the wrong one A (B deleted).
     start = Costs.unit("ABC", gap=0.75)
     codes, costs = start.alphabet.encode(["AB", "AC", "A"]), start.matrix[None].copy()
-    rates = hebbian_rates(start.matrix > 0, 0.1)
+    rates = hebbian_rates(start.matrix > 0, 0.1, 3)
     pulls, exemplars = np.array([[2, -1]], np.float32), np.array([1, 2])
     arguments = codes.codes, codes.offsets, np.array([0]), pulls, exemplars, np.array([0, 0])
     hebbian_update(costs, rates, *arguments)

@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
+from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
+from seqlvq.lvq.batch import batch_update
+from seqlvq.lvq.glvq import Loss
 from seqlvq.lvq.online import online_update
 from seqlvq.lvq.prototypes import Space, Task
 from seqlvq.training.start import choose_landmarks
@@ -11,9 +14,13 @@ LABELS = np.arange(12) % 2
 
 
 def space_of(table, landmarks, labels=LABELS, prototypes=(0, 1), sharpness=4.0):
-    return Space(
-        table, Task(labels, np.ones(len(labels)), landmarks, np.array(prototypes), sharpness)
-    )
+    count = len(labels)
+    task = Task(labels, np.ones(count), landmarks, np.array(prototypes), np.arange(count))
+    return Space(table, task, Loss(sharpness))
+
+
+def cost_of(space, coefficients):
+    return space.cost(space.distances(coefficients)[0])
 
 
 def test_relational_distances_equal_euclidean_ones():
@@ -33,9 +40,30 @@ def test_the_gradient_matches_finite_differences_on_an_asymmetric_table():
     for cell in np.ndindex(coefficients.shape):
         nudge = np.zeros_like(coefficients)
         nudge[cell] = 1e-6
-        up, down = (space.gradient(coefficients + step)[0] for step in (nudge, -nudge))
+        up, down = (cost_of(space, coefficients + step)[0] for step in (nudge, -nudge))
         expected[cell] = (up - down) / 2e-6
-    np.testing.assert_allclose(space.gradient(coefficients)[1], expected, atol=1e-6)
+    pulls = cost_of(space, coefficients)[1]
+    found = space.gradient(coefficients, space.mixed(coefficients), pulls)
+    np.testing.assert_allclose(found, expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("dimensions", [2, 30])
+def test_batch_updates_come_near_the_optimum_that_scipy_finds(dimensions):
+    labels = np.arange(40) % 2
+    points = np.random.default_rng(3).normal(size=(40, dimensions)) + labels[:, None] / 2
+    table = cdist(points, points, "sqeuclidean")
+    space, exact = (space_of(t, np.arange(40), labels) for t in (np.float32(table), table))
+    found = means = start_prototypes(space, None)
+
+    def objective(change):
+        change = change.reshape(40, 2) - change.reshape(40, 2).mean(axis=0)
+        return cost_of(exact, means + change)[0] + 4 * 2.0 * np.sum(change**2)
+
+    for _ in range(10):
+        found = batch_update(space, found, means, 2.0)
+    start, best = objective(np.zeros(80)), minimize(objective, np.zeros(80)).fun
+    assert start - objective(np.float64(found - means)) > 0.9 * (start - best)
+    np.testing.assert_allclose(found.sum(axis=0), 1, atol=1e-5)
 
 
 def test_an_online_step_is_the_papers():

@@ -13,6 +13,7 @@ from ..parts.timeline import Timeline
 from ..parts.words import number, percent
 
 MOST_POINTS = 1000
+KEYS = "Each training sequence is scored as if held out. Dashed: the same run with fixed costs."
 
 
 class Curves(Card):
@@ -61,9 +62,7 @@ class Curves(Card):
         keys = key("test", "accent"), key("train", "warm"), key("fixed", "muted", "dashed")
         scores = state.snapshot.test or state.snapshot.train
         return [
-            self.head(
-                state, el("div.row.keys", *keys, title="Dashed: the same run with fixed costs.")
-            ),
+            self.head(state, el("div.row.keys", *keys, title=KEYS)),
             el("div.column", accuracy.show(state, **columns), style="flex:2"),
             caption(
                 f"Balanced {percent(scores.balanced_accuracy)}"

@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from seqlvq import Costs
+
 from ...session.state import State
 from ...ui.charts import round_up
 from ...ui.controls import button, select, switch
@@ -12,10 +14,12 @@ from ...ui.html import Node, el
 from ...ui.theme import COST_PALETTE
 from ..parts.base import Card, caption, no_costs
 from ..parts.cost_grid import MOST_SYMBOLS, CostGrid
+from . import stability
 
 MODES = {
     "costs": ("Costs", "What each replacement and each gap costs."),
     "change": ("Change", "The change since the start: blue got cheaper, red dearer."),
+    "stability": ("Stability", "Which costs to believe: those in doubt are muted."),
 }
 
 
@@ -34,10 +38,18 @@ class ScoringMatrix(Card):
     def _leave_kernel(self) -> None:
         self.player.choose_kernel(replace(self.store.state.kernel, drives=False))
 
+    def _show_mode(self, mode: str) -> None:
+        self.store.set(cost_mode=mode)
+        if mode == "stability":
+            stability.start(self)
+
     def render(self, state: State, _: None) -> list[Node]:
         if state.recipe.driver:
             back = button("Learn costs again", "Start a new run on alignment.", self._leave_kernel)
             return [self.head(state), el("div.hint.column", el("p", no_costs(state)), back)]
+        mode = switch(MODES, state.cost_mode, self._show_mode)
+        if state.cost_mode == "stability":
+            return [self.head(state, mode), *self._stability(state)]
         costs = state.snapshot.class_costs(state.cost_class)
         bypassed = costs.bypassed
         if state.cost_mode == "change":
@@ -59,8 +71,30 @@ class ScoringMatrix(Card):
             notes += ["Grey symbols do not occur. Click a cost to edit it."]
         else:
             notes += ["Click a cost to see its history and edit it."]
-        mode = switch(MODES, state.cost_mode, self.setter("cost_mode"))
-        return [self.head(state, self._classes(state), mode), chart, caption(*notes)]
+        foot = el("div.foot.row", caption(*notes), self._classes(state), self._order(state, costs))
+        return [self.head(state, mode), chart, foot]
+
+    def _stability(self, state: State) -> list[Node]:
+        if not (found := stability.result(state)):
+            return [stability.invitation(self, state)]
+        chart, order = stability.chart(self.grid, state, found), self._order(state, found.mean)
+        return [chart, el("div.foot.row", stability.findings(found), order)]
+
+    def _order(self, state: State, costs: Costs) -> Node:
+        """The order is taken once, so that the cells hold still while the run plays."""
+
+        def toggle() -> None:
+            learned = costs.over(state.history.experiment.symbols)
+            order = () if state.symbol_order else learned.similarity_order()
+            self.store.set(symbol_order=tuple(learned.alphabet[k] for k in order))
+
+        return button(
+            "Group",
+            "Put symbols that are cheap to swap side by side, so that groups show as blocks.",
+            self.on_run(toggle),
+            look="chip",
+            pressed=bool(state.symbol_order),
+        )
 
     def _classes(self, state: State) -> Node:
         if not state.history.start_settings.per_class_costs:

@@ -13,6 +13,11 @@ from ...ui.html import Field, Node, el
 from ..parts.base import View
 
 RULE_RATES = {"gradient": "cost_rate", "hebbian": "hebbian_rate"}
+PRESETS = {
+    "default": ("Defaults", "Start again with seqlvq's own settings."),
+    "teaching": ("Teaching", "Start again near chance, and climb slowly enough to watch."),
+    "paper": ("Paper", "Start again as in Mokbel, Paassen and Hammer (2014)."),
+}
 
 
 class Sidebar(View):
@@ -42,7 +47,6 @@ class Sidebar(View):
                 el("h3", "Pace"),
                 *map(labelled, self._pace(state)),
                 el("details", el("summary", "Advanced settings"), el("div.column", *explained)),
-                # A new notice changes the tree, and so puts a refused value back.,
             )
         ]
 
@@ -102,15 +106,15 @@ class Sidebar(View):
         self.player.start(self.store.state.data.with_text(option, text))
 
     def _presets(self, state: State) -> Node:
-        seed = state.settings.seed
-        presets = {"default": Settings(seed=seed), "paper": Settings.paper(seed=seed)}
-        chosen = [name for name, s in presets.items() if s == state.settings]
-        options = {
-            "default": ("Defaults", "Start again with seqlvq's own settings."),
-            "paper": ("Paper's settings", "Start again as in Mokbel, Paassen and Hammer (2014)."),
+        presets = {
+            "default": Settings(),
+            "teaching": Settings.teaching(),
+            "paper": state.data.paper_settings(),
         }
+        presets = {name: one.replace(seed=state.settings.seed) for name, one in presets.items()}
+        chosen = [name for name, one in presets.items() if one == state.settings]
         return switch(
-            options, chosen and chosen[0], lambda name: self.player.start(settings=presets[name])
+            PRESETS, chosen and chosen[0], lambda name: self.player.start(settings=presets[name])
         )
 
     def _setting(self, state: State, name: str) -> Field:
@@ -124,7 +128,8 @@ class Sidebar(View):
         def change(text: str) -> None:
             self.player.change(**{name: Settings.parse(name, text)})
 
-        return option_field(declared, help, getattr(state.settings, name), change, "none")
+        empty = "crisp" if name == "beta" else "automatic"
+        return option_field(declared, help, getattr(state.settings, name), change, empty)
 
     def _given_matrix(self, state: State) -> Node:
         remove = button(

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from bokeh import models
@@ -27,7 +28,8 @@ class CostGrid:
         self.mapper = chart.colour_bar()
         colour = {"field": "value", "transform": self.mapper}
         size = {"width": 0.95, "height": 0.95}
-        self.cells = chart.layer("cells", models.Rect, **size, fill_color=colour, line_color=None)
+        fill = {"fill_color": colour, "fill_alpha": "alpha"}
+        self.cells = chart.layer("cells", models.Rect, **size, **fill, line_color=None)
         corners = {"left": "left", "right": "right", "top": "top", "bottom": "bottom"}
         self.marks = chart.layer(
             "marks", models.Quad, **corners, fill_color="#ff5c7a", line_color=None
@@ -42,7 +44,7 @@ class CostGrid:
             self.cells, ("edit", "@edit"), ("value", "@value{exact}"), formatters=formatters
         )
         chart.on_tap(lambda x, y: on_tap(self._entry(y), self._entry(x)))
-        self._train: object = None
+        self._laid_out: object = None
 
     def show(
         self,
@@ -51,18 +53,32 @@ class CostGrid:
         palette: Sequence[str],
         limits: tuple[float, float],
         marked: np.ndarray | None = None,
+        muted: np.ndarray | None = None,
+        remarks: Mapping[str, str] | None = None,
     ) -> Node:
-        """Draw a matrix over the data's alphabet, with a corner on each `marked` entry."""
-        if state.train is not self._train:
+        """Draw a matrix over the data's alphabet, with a corner on each `marked` entry.
+
+        `muted` entries are faint. `remarks` go into the tooltips, by the edit's name.
+        """
+        if self._laid_out != (key := (state.history.experiment, state.symbol_order)):
             self._lay_out(state)
+            self._laid_out = key
         shown, places = np.ix_(self.entries, self.entries), self.places
         values = np.where(self.used, values[shown], np.nan)
         self.chart.scale(self.mapper, palette, *limits)
 
-        self.cells.show(**self._layout, value=values.ravel().astype(np.float32))
+        faint = self.used & (False if muted is None else muted[shown])
+        names = self._layout["edit"]
+        self.cells.show(
+            **self._layout
+            | {"edit": [n + remarks.get(n, "") for n in names] if remarks else names},
+            value=values.ravel().astype(np.float32),
+            alpha=np.where(faint, 0.13, 1).ravel().astype(np.float32),
+        )
 
         roomy = len(places) <= 8 and limits[0] >= 0
         numbered = self.used & ~np.eye(len(places), dtype=bool) & (len(places) <= MOST_NUMBERS + 1)
+        numbered &= ~faint
         if limits[0] < 0:  # on a diverging scale, what barely moved needs no number
             numbered &= np.abs(values) >= 0.05
         rows, columns = np.nonzero(numbered)
@@ -82,12 +98,14 @@ class CostGrid:
         return self.chart.node(state.theme)
 
     def _lay_out(self, state: State) -> None:
-        self._train, costs = state.train, state.snapshot.costs
+        costs = state.snapshot.costs
         alphabet, seen = list(costs.alphabet), state.snapshot.model.symbols
         symbols = np.arange(len(alphabet))
         if len(alphabet) > MOST_SYMBOLS:
             counts = Counter(chain.from_iterable(state.train.sequences))
             symbols = np.sort(np.argsort([-counts[s] for s in alphabet])[:MOST_SYMBOLS])
+        ranks = {symbol: rank for rank, symbol in enumerate(state.symbol_order)}
+        symbols = np.array(sorted(symbols, key=lambda s: ranks.get(alphabet[s], len(ranks))))
         size = len(symbols)
         self.entries = np.append(symbols, len(alphabet))
         self.places = places = np.append(np.arange(size), size + max(0.2, size / 50))
@@ -95,7 +113,7 @@ class CostGrid:
         self.used = used & used[:, None]
         self.chart.name_cells(places.tolist(), [*(symbol_name(alphabet[s]) for s in symbols), GAP])
         self.chart.frame((-0.5, places[-1] + 0.5), (places[-1] + 0.5, -0.5))
-        self._layout = {
+        self._layout: dict[str, Any] = {
             "x": np.tile(places, size + 1),
             "y": np.repeat(places, size + 1),
             "edit": [

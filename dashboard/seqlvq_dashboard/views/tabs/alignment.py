@@ -1,15 +1,13 @@
-"""The inspector: the selected sequence beside the exemplars of its two deciding prototypes."""
+"""The inspector: a sequence's verdict, its heaviest landmarks, and their alignments."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from bokeh import models
 
-import seqlvq
 from seqlvq import InputError, Settings, limits
 from seqlvq.data import Symbols
 
@@ -20,77 +18,20 @@ from ...ui.controls import class_tag, entry, labelled, switch
 from ...ui.html import Handler, Node, el
 from ...ui.theme import COST_PALETTE, DISTANCE_PALETTE
 from ..parts.base import Tab, caption, no_costs, row_buttons
+from ..parts.pictures import picture
 from ..parts.strip import strip
 from ..parts.words import number, row_name, symbol_name
+from .inspection import LONGEST, Inspection, Pair, inspect
 
 if TYPE_CHECKING:
-    from seqlvq import Alignment
+    from seqlvq import Alignment, Explanation, Share
 
-LONGEST = 2000  # symbols; the table of a longer pair is too large to keep for every epoch
 MOST_PIXELS = 300
 MOST_NAMED = 24  # symbols on a side of a table that shows its numbers
 COSTS = {
     False: ("Learned", "Align with the costs of the epoch shown."),
-    True: ("At start", "Align the same pairs with the starting costs."),
+    True: ("At start", "Align the same pair with the starting costs."),
 }
-
-
-@dataclass(frozen=True)
-class Pair:
-    role: str
-    label: Any
-    other: Symbols
-    alignment: Alignment
-    note: str
-
-
-@dataclass(frozen=True)
-class Inspection:
-    sequence: Symbols
-    label: Any
-    predicted: Any
-    pairs: list[Pair]  # empty on a kernel, or if the sequences are too long to draw
-    cloud: np.ndarray | None = None
-
-
-def inspect(state: State) -> Inspection:
-    (sequence, label), model = state.selected(), state.snapshot.model
-    if state.recipe.driver or too_long(state, sequence):
-        if label is None:
-            return Inspection(sequence, label, model.predict([sequence]).tolist()[0], [])
-        predicted = state.rows(state.selection.part)[2][state.selection.row]
-        return Inspection(sequence, label, model.classes.tolist()[predicted], [])
-    found = seqlvq.explain(model, sequence, label)
-
-    def pair(role: str, label: Any, other: Symbols, note: str) -> Pair:
-        learned, start = (
-            seqlvq.align(sequence, other, costs.including(sequence))
-            for costs in (model.costs(label), state.history.start_costs)
-        )
-        note = f"{note}cost {number(learned.distance)}, at start {number(start.distance)}"
-        return Pair(role, label, other, start if state.starting_costs else learned, note)
-
-    right, wrong = found.right, found.wrong
-    roles = ("Nearest", "Runner-up") if label is None else ("Right", "Wrong")
-    pairs = [
-        pair(f"{role} prototype", m.label, m.exemplar, f"d{sign} {number(m.distance)} · exemplar: ")
-        for role, sign, m in zip(roles, "⁺⁻", (right, wrong), strict=True)
-    ]
-    if (row := state.selection.partner) is not None:
-        pairs.append(
-            pair(row_name("train", row), state.train.labels[row], state.train.sequences[row], "")
-        )
-    cloud, chosen = None, pairs[state.table_of]
-    if beta := state.cloud_beta or state.history.start_settings.beta:
-        cloud = seqlvq.soft_align(sequence, chosen.other, chosen.alignment.costs, beta).cloud
-    return Inspection(sequence, label, found.predicted, pairs, cloud)
-
-
-def too_long(state: State, sequence: Symbols) -> bool:
-    model, partner = state.snapshot.model, state.selection.partner
-    others = [model.landmarks.sequences[k] for k in model.exemplars[:, 0]]
-    others += [] if partner is None else [state.train.sequences[partner]]
-    return len(sequence) * max(map(len, others)) > LONGEST**2
 
 
 class AlignmentTab(Tab):
@@ -107,58 +48,69 @@ class AlignmentTab(Tab):
         self.numbers = Numbers(chart)
         return chart
 
-    def prepare(self, state: State) -> tuple[Inspection, list[Node]]:
+    def prepare(self, state: State) -> tuple[Inspection, Node]:
         found = inspect(state)
-        return found, [strip(state, p.alignment, (found.sequence, p.other)) for p in found.pairs]
+        if not (pair := found.pair):
+            return found, None
+        if not pair.alignment:
+            return found, picture(state, pair.other)
+        return found, strip(state, pair.alignment, (found.sequence, pair.other))
 
-    def render(self, state: State, prepared: tuple[Inspection, list[Node]]) -> list[Node]:
-        found, strips = prepared
-        classes = state.train.classes.tolist()
-
-        def tag(label: Any) -> Node:
-            return class_tag(label, classes.index(label) if label in classes else -1)
-
-        def match(place: int) -> Node:
-            pair = found.pairs[place]
-            return el(
-                "div.match",
-                el(
-                    "div.row.small",
-                    el("b", pair.role),
-                    tag(pair.label),
-                    el("span.muted.cut", pair.note),
-                ),
-                strips[place],
-                on=Handler(f"table {place}", self.on_run(lambda _: self._show_table(place))),
-                role="button",
-                aria_pressed=str(place == state.table_of).lower(),
-                title="Show the table of this alignment.",
-            )
-
-        verdict = [el("span.muted", "→"), tag(found.predicted)]
+    def render(self, state: State, prepared: tuple[Inspection, Node]) -> list[Node]:
+        found, drawing = prepared
+        verdict = [el("span.muted", "→"), _tag(state, found.predicted)]
         if found.label is not None:
             right = found.label == found.predicted
-            verdict = [
-                tag(found.label),
-                *verdict,
-                el("b.good", "right") if right else el("b.bad", "wrong"),
-            ]
-        matches = list(map(match, range(len(strips))))
-        if not matches:
-            why = no_costs(state) or f"Alignments are drawn up to about {LONGEST:,} symbols."
-            matches = [el("p.hint", why)]
+            judgement = el("b.good", "right") if right else el("b.bad", "wrong")
+            verdict = [_tag(state, found.label), *verdict, judgement]
+        why = no_costs(state) or f"Alignments are drawn up to about {LONGEST:,} symbols."
+        parts, side = [el("p.hint", why)], None
+        if found.explanation and (pair := found.pair):
+            head = el(
+                "div.row.small",
+                el("b", _short(row_name("train", pair.row))),
+                _tag(state, state.train.labels[pair.row]),
+                el("span.muted.cut", pair.note or why, title=pair.note or why),
+            )
+            shares = self._shares(state, found.explanation, pair)
+            parts = [_balance(state, found.explanation), shares, el("div.match", head, drawing)]
+            side = pair.alignment and self._table(state, found.sequence, pair, pair.alignment)
         left = el(
-            "div.column.grow", self._chooser(state, verdict), el("div.column.grow.scroll", *matches)
+            "div.column.grow", self._chooser(state, verdict), el("div.column.grow.scroll", *parts)
         )
-        return [el("div.pane", left, self._table(state, found) if found.pairs else None)]
+        return [el("div.pane", left, side)]
 
     def draw_hint(self, state: State, text: str) -> None:
         hint = el("p.hint", text, role="alert")
         self.html.show(el("div.pane", el("div.column.grow", self._chooser(state, []), hint)))
 
-    def _show_table(self, place: int) -> None:
-        if place < 2 or self.store.state.selection.partner is not None:
-            self.store.set(table_of=place)
+    def _shares(self, state: State, found: Explanation, pair: Pair) -> Node:
+        rows, classes = state.history.experiment.task.landmarks, state.train.classes.tolist()
+        rest = found.shares.sum() - sum(one.share for one in found.heaviest)
+        most = max([abs(one.share) for one in found.heaviest], default=0) or 1
+
+        def bar(share: float) -> str:
+            side = "good" if share < 0 else "bad"
+            return f"--side:var(--{side});--weight:{min(abs(share) / most, 1):.0%}"
+
+        def chip(one: Share) -> Node:
+            name = row_name("train", rows[one.landmark])
+            favoured = (found.right if one.share < 0 else found.wrong).label
+            return el(
+                "button",
+                class_tag("", classes.index(one.label)),
+                _signed(one.share),
+                on=Handler(name, self.on_run(lambda _: self.store.set(landmark=one.landmark))),
+                style=bar(one.share),
+                aria_label=f"Align with {name.lower()}",
+                aria_pressed=str(rows[one.landmark] == pair.row).lower(),
+                title=f"{name}, of class {one.label}, speaks for class {favoured}.",
+            )
+
+        others = f"{len(found.shares) - len(found.heaviest):,} others {_signed(rest)}"
+        return el(
+            "div.shares", *map(chip, found.heaviest), el("span.rest", others, style=bar(rest))
+        )
 
     def _chooser(self, state: State, verdict: list[Node]) -> Node:
         selection = state.selection
@@ -179,21 +131,20 @@ class AlignmentTab(Tab):
             *row_buttons(self),
             el(
                 "span.row.verdict",
-                el("b", name.replace(" sequence", "")),
+                el("b", _short(name)),
                 *verdict,
                 title="Class → prediction",
             ),
             typed,
         )
 
-    def _table(self, state: State, found: Inspection) -> Node:
-        chart, pair = self.chart, found.pairs[state.table_of]
-        table = pair.alignment.table
-        values = table if found.cloud is None else found.cloud
-        palette = COST_PALETTE if found.cloud is None else DISTANCE_PALETTE
+    def _table(self, state: State, sequence: Symbols, pair: Pair, alignment: Alignment) -> Node:
+        chart, table = self.chart, alignment.table
+        values = table if pair.cloud is None else pair.cloud
+        palette = COST_PALETTE if pair.cloud is None else DISTANCE_PALETTE
         high, stride = float(values.max()) or 1, 1 + max(table.shape) // MOST_PIXELS
         self.heatmap.show(values[::stride, ::stride], palette, 0, high, table.shape)
-        path = pair.alignment.path[: None if found.cloud is None else 0] + 0.5
+        path = alignment.path[: None if pair.cloud is None else 0] + 0.5
         self.path.show(x=path[:, 1].copy(), y=path[:, 0].copy())
 
         side = max(table.shape)
@@ -210,7 +161,7 @@ class AlignmentTab(Tab):
             shares=values[rows, columns] / high,
         )
         for axis, symbols in (
-            (chart.figure.yaxis[0], found.sequence),
+            (chart.figure.yaxis[0], sequence),
             (chart.figure.xaxis[0], pair.other),
         ):
             if named and all(len(symbol) < 3 for symbol in symbols):
@@ -229,6 +180,35 @@ class AlignmentTab(Tab):
             "β", help, state.cloud_beta, soften, str(state.history.start_settings.beta or "crisp")
         )
         costs = switch(COSTS, state.starting_costs, self.setter("starting_costs"))
-        what = "Prefix costs and best path" if found.cloud is None else "Likely paths: dark is sure"
+        what = "Prefix costs and best path" if pair.cloud is None else "Likely paths: dark is sure"
         controls = el("div.row.compact", costs, labelled(beta))
         return el("div.side.column", controls, chart.node(state.theme), caption(what))
+
+
+def _balance(state: State, found: Explanation) -> Node:
+    right, wrong = found.right, found.wrong
+    held_out = " The sequence is scored as if held out." if state.selects_training() else ""
+    return el(
+        "div.row.small",
+        f"d⁺ − d⁻ = {number(right.distance)} − {number(wrong.distance)} =",
+        el("b", _signed(right.distance - wrong.distance)),
+        el("span.muted", "for"),
+        _tag(state, right.label),
+        el("span.muted", "against"),
+        _tag(state, wrong.label),
+        title=f"The distances to the two deciding prototypes; the nearer wins.{held_out} "
+        "The landmarks' shares add up to the difference. Click one to see its alignment.",
+    )
+
+
+def _tag(state: State, label: Any) -> Node:
+    classes = state.train.classes.tolist()
+    return class_tag(label, classes.index(label) if label in classes else -1)
+
+
+def _signed(share: float) -> str:
+    return f"{share:+.2g}".replace("-", "−")
+
+
+def _short(name: str) -> str:
+    return name.replace(" sequence", "")

@@ -40,5 +40,9 @@ class PrototypesTab(Tab):
             if total > len(blocks)
             else "each prototype"
         )
-        note = el("p.caption", f"The exemplars of {which}, nearest first. Click one to inspect it.")
+        text = f"The exemplars of {which}, nearest first. Click one to inspect it."
+        prior = state.snapshot.prototypes.prior
+        if prior is not None and state.snapshot.settings.prototype_prior is None:
+            text += f" The data chose a prior of {prior:g}."
+        note = el("p.caption", text)
         return [el("div.pane", el("div.column.grow", note, el("div.prototypes.scroll", *blocks)))]

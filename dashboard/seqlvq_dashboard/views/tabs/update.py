@@ -17,7 +17,7 @@ from ..parts.base import Tab, caption, no_costs
 from ..parts.cost_grid import CostGrid
 from ..parts.pictures import picture
 from ..parts.words import edit_name, number, row_name
-from .alignment import LONGEST, too_long
+from .inspection import LONGEST, too_long
 
 if TYPE_CHECKING:
     from seqlvq import Match, Update

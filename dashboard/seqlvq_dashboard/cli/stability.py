@@ -1,0 +1,71 @@
+"""Refits the costs on halves of the rows, and again with shuffled labels. A cost is reliable if its
+95% interval lies clear of its start, and of where it drifts without any signal.
+
+examples:
+  seqlvq stability replacement
+  seqlvq stability mine.csv --splits 20 -o costs.csv
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+import seqlvq
+
+from . import cluster, evaluate, outputs, settings, terminal
+from .terminal import Report
+
+USAGE = "DATA... [options]"
+MOST_SHOWN = 15
+HEADINGS = "edit", "change", "start", "mean", "95% interval", "uses in an alignment"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--splits",
+        type=settings.whole_number(2, seqlvq.limits.SWEEP_RUNS // 4),
+        default=8,
+        metavar="N",
+        help="Halve the rows this many times; each takes four runs. (default: %(default)s)",
+    )
+    add("-o", "--output", type=outputs.path, metavar="FILE", help="Every cost, as CSV.")
+    evaluate.add_shared_arguments(parser)
+
+
+def run(args: Namespace) -> None:
+    if args.kernel:
+        raise seqlvq.InputError("A run on a kernel has no costs to judge.")
+    report = Report(args.json)
+    data, chosen, epochs = evaluate.prepare(args, report)
+    with cluster.backend(args), terminal.progress("Runs") as update:
+        found = seqlvq.stability(
+            data, chosen, epochs, args.splits, n_jobs=args.jobs, progress=update
+        )
+    firm, entries = found.findings(), found.entries()
+    more = f" The {MOST_SHOWN} firmest:" if len(firm) > MOST_SHOWN else ""
+    report.add(
+        f"{len(firm):,} of {len(entries):,} costs changed beyond doubt.{more}",
+        costs=len(entries),
+        findings=[asdict(one) for one in firm],
+    )
+    if firm:
+        report.table(HEADINGS, *map(_cells, firm[:MOST_SHOWN]))
+    if args.output:
+        columns = {name: [getattr(one, name) for one in entries] for name in asdict(entries[0])}
+        columns["reliable"] = list(map(set(firm).__contains__, entries))
+        outputs.write(
+            "costs", args.output, seqlvq.export.table_csv(columns, data.simulated), report
+        )
+    report.show()
+
+
+def _cells(one: seqlvq.Finding) -> list[str]:
+    return [
+        f"{one.symbol} ↔ {one.other or 'gap'}",
+        "cheaper" if one.mean < one.start else "dearer",
+        *(f"{value:.3g}" for value in (one.start, one.mean)),
+        f"{one.low:.3g} to {one.high:.3g}",
+        f"{one.usage:.2g}",
+    ]
