@@ -71,7 +71,7 @@ def chromosomes():
 
 
 def cross_validation():
-    columns = "majority class", "fixed costs", "defaults", "balanced", "edit SVM", "n-gram SVM"
+    columns = "fixed costs", "defaults", "balanced", "edit SVM", "n-gram SVM"
     table("5-fold cross-validation", "data", *columns)
     files = sorted((Path(os.environ["SEQLVQ_DATA"]) / "sets").glob("*.tsv"))
     sets = {"digits": seqlvq.load("digits")} | {file.stem: seqlvq.read(file) for file in files}
@@ -80,8 +80,7 @@ def cross_validation():
         fixed, learned = evaluate(folds, Settings(rule="fixed")), evaluate(folds)
         svms = [np.mean([svm(*fold) for fold in folds]) for svm in (edit_svm, gram_svm)]
         ours = percent(fixed), percent(learned), percent(learned, "balanced_accuracy")
-        majority, *others = (f"{100 * x:.1f}" for x in (learned.majority_rate.mean(), *svms))
-        row(name, majority, *ours, *others)
+        row(name, *ours, *(f"{100 * score:.1f}" for score in svms))
 
 
 def soft_promoters():

@@ -28,7 +28,7 @@ def runs(name, options, settings, epochs=10):
         trainer = Trainer(*data.split(0.5, seed), settings.replace(seed=seed))
         snapshots = [trainer.snapshot, *(trainer.step() for _ in range(epochs))]
         curves.append([100 * snapshot.test.accuracy for snapshot in snapshots])
-        costs.append(snapshots[-1].costs)
+        costs.append(snapshots[-1].model.costs())
     return np.array(curves), costs
 
 
@@ -37,23 +37,24 @@ def summary(scores):
 
 
 def cheapest(costs):
-    """The four cheapest edits, by their mean cost over the seeds."""
+    """The three cheapest swaps, and the mean of all swaps and all gaps, over the seeds."""
     symbols = [s for s in costs[0].alphabet if all(s in one.alphabet for one in costs)]
-    mean = np.mean([one.over(seqlvq.Alphabet(symbols)).matrix for one in costs], axis=0)
-    names = [*symbols, "gap"]
-    cells = sorted(zip(*np.triu_indices(len(mean), 1), strict=True), key=lambda cell: mean[cell])
-    return ", ".join(f"{names[a]}/{names[b]} {mean[a, b]:.3f}" for a, b in cells[:4])
+    mean = np.mean([one.over(symbols).matrix for one in costs], axis=0)
+    swaps = np.triu_indices(len(symbols), 1)
+    cells = sorted(zip(*swaps, strict=True), key=lambda cell: mean[cell])
+    first = ", ".join(f"{symbols[a]}↔{symbols[b]} {mean[a, b]:.2g}" for a, b in cells[:3])
+    return f"{first}; all swaps {mean[swaps].mean():.2g}, gaps {mean[-1, :-1].mean():.2g}"
 
 
 def main():
-    columns = "paper, fixed costs", "paper", "defaults, fixed costs", "defaults", "paper's cheapest"
+    columns = "paper, fixed costs", "paper", "defaults, fixed costs", "defaults", "paper's costs"
     table("Test accuracy in %: mean ± standard deviation (seeds with 100%)", "data", *columns)
     for title, name, options in experiments():
         paper = Settings.paper(hebbian_rate=CHROMOSOME_STEP) if options else Settings.paper()
         set_ups = paper.with_fixed_costs(), paper, Settings(rule="fixed"), Settings()
         found = [runs(name, options, settings) for settings in set_ups]
         row(title, *(summary(curves[:, -1]) for curves, _ in found), cheapest(found[1][1]))
-    table("The teaching preset", "data", "epoch 0", "epoch 3", "epoch 6", "epoch 12", "cheapest")
+    table("The teaching preset", "data", "epoch 0", "epoch 3", "epoch 6", "epoch 12", "costs")
     for title, name, options in experiments():
         curves, costs = runs(name, options, Settings.teaching(), 12)
         row(title, *(summary(curves[:, epoch]) for epoch in (0, 3, 6, 12)), cheapest(costs))

@@ -11,6 +11,7 @@ import peers
 import seqlvq
 from common import duration, race, row, table
 from seqlvq import AlignmentLVQ, Trainer
+from seqlvq.alignment.gradient import weighted_gradient
 
 
 def compare(task, threads, ours, peer, theirs, accuracies=("", "")):
@@ -58,6 +59,16 @@ def fixed_costs(name, train, test):
     compare(task, 2, seconds["ours"], "proto-dist-ml RGLVQ", seconds["theirs"], scores)
 
 
+def gradient(name, data):
+    costs = Trainer(data).step().model.costs()
+    codes = costs.alphabet.encode(sorted(data.sequences, key=len))
+    weights = np.ones((len(data), len(data)), np.float32)
+    seconds, _ = race(
+        {"all": partial(weighted_gradient, codes, codes, weights, costs.matrix, n_jobs=1)}
+    )
+    row(name, f"{weights.size / seconds['all'] / 1e6:.3g} million")
+
+
 def main():
     a, b = (seqlvq.load("chromosomes", part=part) for part in "ab")
     three = seqlvq.load("chromosomes", classes=[4, 5, 6], per_class=165).split()
@@ -67,6 +78,9 @@ def main():
     metric_learning("249 chromosomes", *three)
     fixed_costs("249 chromosomes", *three)
     fixed_costs("2200 chromosomes", a, b)
+    table("The crisp gradient on one thread", "data", "pairs a second")
+    gradient("1000 replacement strings (simulated)", seqlvq.load("replacement", per_class=500))
+    gradient("2200 chromosomes", a)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from .dissimilarities import Dissimilarity
 from .experiment import Experiment
 from .settings import Settings
 
-PRIORS = (10.0, 2.0, 0.4, 0.08, 0.016)
+PRIORS = (50.0, 7.0, 1.0, 0.15, 0.02)
 
 
 @dataclass(frozen=True, eq=False)
