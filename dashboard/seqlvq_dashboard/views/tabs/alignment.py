@@ -189,7 +189,7 @@ def _balance(state: State, found: Explanation) -> Node:
     right, wrong = found.right, found.wrong
     held_out = " The sequence is scored as if held out." if state.selects_training() else ""
     return el(
-        "div.row.small",
+        "div.row.small.balance",
         f"d⁺ − d⁻ = {number(right.distance)} − {number(wrong.distance)} =",
         el("b", _signed(right.distance - wrong.distance)),
         el("span.muted", "for"),
