@@ -12,9 +12,9 @@ from .glvq import Loss, total_cost
 from .prototypes import Space, mix, spreads
 
 _ITERATIONS = 8  # in one epoch
-_STALLED = 2e-4  # a step that gains less than this share of the cost ends the epoch
+_STALLED = 2e-3  # a step that gains less than this share of the cost ends the epoch
 _SETTLED = 0.015  # an epoch that gains less than this share of the cost is not worth moving for
-_TRIES = 8  # along one line
+_TRIES = 7  # along one line
 
 
 def batch_update(
@@ -40,15 +40,14 @@ def batch_update(
         direction = _direction(gradient, steps[:kept], turns[:kept], axes, damping)
         along = mix(space.table, direction, space.n_jobs)
         line = now, direction, mixed, along, task.landmarks, now - means, prior
-        size, gain, pulls = _search(
-            *line, task.labels, task.prototype_labels, task.weights, space.loss
-        )
+        goal = task.labels, task.prototype_labels, task.weights, space.loss
+        size, gain, cost, pulls = _search(*line, *goal, cost, np.vdot(gradient, direction))
         if gain <= 0:
             break
         now += size * direction
         mixed += size * along
         gained += gain
-        if gain < _STALLED * left or iteration == _ITERATIONS - 1:
+        if (kept and gain < _STALLED * left) or iteration == _ITERATIONS - 1:
             break
         before, gradient = gradient, slope()
         steps[kept], turns[kept] = size * direction.ravel(), (gradient - before).ravel()
@@ -114,8 +113,13 @@ def _search(
     prototype_labels: np.ndarray,
     weights: np.ndarray,
     loss: Loss,
-) -> tuple[float, float, np.ndarray]:
-    """How far to go along `direction`, what that gains, and the cost's pulls there."""
+    first: float,
+    first_slope: float,
+) -> tuple[float, float, float, np.ndarray]:
+    """How far to go along `direction`, what that gains, and the GLVQ cost and its pulls there.
+
+    `first` is that cost where the line begins, and `first_slope` includes the prior's.
+    """
     count = direction.shape[1]
     spread, pull, stretch = np.zeros((3, count)), 0.0, 0.0  # in powers of the step size
     for k in range(len(landmarks)):
@@ -128,33 +132,31 @@ def _search(
             stretch += prior * b * b
 
     distances = np.empty_like(mixed)
-    size, best, lowest, best_pulls = 0.0, 0.0, np.inf, distances
-    first = first_slope = low = low_slope = high = high_slope = 0.0
-    for attempt in range(_TRIES):
+    size, best, lowest, best_cost, best_pulls = 1.0, 0.0, first, first, distances
+    low, low_slope, high, high_slope = 0.0, float(first_slope), 0.0, 0.0
+    for _ in range(_TRIES if first_slope < 0 else 0):
         for i in range(len(mixed)):
             for j in range(count):
                 bend = spread[0, j] + size * (spread[1, j] + size * spread[2, j])
                 distances[i, j] = mixed[i, j] + size * along[i, j] - bend
         cost, pulls = total_cost(distances, labels, prototype_labels, weights, loss)
-        cost, slope = cost + size * (pull + size * stretch / 2), pull + size * stretch
+        total, slope = cost + size * (pull + size * stretch / 2), pull + size * stretch
         for i in range(len(mixed)):
             for j in range(count):
                 if pulls[i, j]:
                     slope += pulls[i, j] * (along[i, j] - spread[1, j] - 2 * size * spread[2, j])
-        if attempt == 0:
-            first, first_slope = cost, slope
-        better = cost < lowest
+        better = total < lowest
         if better:
-            best, lowest, best_pulls = size, cost, pulls
-        if first_slope >= 0 or (better and abs(slope) < -0.2 * first_slope):
+            best, lowest, best_cost, best_pulls = size, total, cost, pulls
+        if better and abs(slope) < -0.2 * first_slope:
             break
         if better and slope < 0:
             low, low_slope = size, slope
         else:
             high, high_slope = size, slope
         if high == 0:
-            size = 3 * size if size else 1.0
+            size *= 3
         else:  # where the slope would cross zero, but well inside the bracket
             share = low_slope / (low_slope - high_slope) if high_slope > 0 else 0.1
             size = low + (high - low) * min(max(share, 0.1), 0.9)
-    return best, first - lowest, best_pulls
+    return best, first - lowest, best_cost, best_pulls

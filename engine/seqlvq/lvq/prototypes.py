@@ -11,6 +11,7 @@ from .glvq import Loss, total_cost
 
 _DAMPED = 32  # principal directions that the preconditioner evens out
 _BLOCK = 2**20
+_FEW = 7  # columns, up to which BLAS is quicker with one at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,13 @@ class Prototypes:
 def mix(table: np.ndarray, coefficients: np.ndarray, n_jobs: int | None = None) -> np.ndarray:
     """`table @ coefficients`, in fixed blocks so that the thread count cannot change a digit."""
     blocks = row_blocks(table.shape, _BLOCK) or [slice(0)]
-    return np.concatenate(parallel_map(lambda rows: table[rows] @ coefficients, blocks, n_jobs))
+
+    def product(rows: slice) -> np.ndarray:
+        if coefficients.shape[1] > _FEW:
+            return table[rows] @ coefficients
+        return np.matmul(table[rows], coefficients.T.copy()[:, :, None])[:, :, 0].T.copy()
+
+    return np.concatenate(parallel_map(product, blocks, n_jobs))
 
 
 def spreads(mixed: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
