@@ -60,16 +60,7 @@ class Heatmap:
         self._chart = chart
         self._bytes = models.LinearColorMapper(palette=["#000000"], low=0, high=255)
         self._values = chart.colour_bar() if colour_bar else None
-        self.layer = chart.layer(
-            "image",
-            models.Image,
-            image="image",
-            x=0,
-            y=0,
-            dw="dw",
-            dh="dh",
-            color_mapper=self._bytes,
-        )
+        self.layer = chart.image(self._bytes)
         decode = """
             const [low, high] = [source.data.low[0], source.data.high[0]]
             const sign = value == 255 ? "≥" : value == 0 && low != 0 ? "≤" : "≈"

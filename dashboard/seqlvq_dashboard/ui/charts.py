@@ -84,6 +84,11 @@ class Chart:
         source = share.source if share else models.ColumnDataSource(name=name)
         return Layer(self.figure.add_glyph(source, shape))
 
+    def image(self, mapper: models.ColorMapper) -> Layer:
+        """The layer "image", from (0, 0). Its columns are `image`, `dw` and `dh`."""
+        place = {"x": 0, "y": 0, "dw": "dw", "dh": "dh"}
+        return self.layer("image", models.Image, image="image", **place, color_mapper=mapper)
+
     def hover(self, layer: Layer, *rows: tuple[str, str], **options: Any) -> None:
         """Tooltips of (name, "@column") rows, in which a column's text stays text."""
         tool = models.HoverTool(renderers=[layer.renderer], tooltips=list(rows), **options)

@@ -83,7 +83,7 @@ def explain_update(snapshot: Snapshot, row: int) -> Update:
     Under the Hebbian rule `push` is the sample's step. Otherwise it is minus the gradient of the
     sample's own cost.
     """
-    experiment, alphabet = snapshot.experiment, snapshot.model.costs().alphabet
+    experiment, costs = snapshot.experiment, snapshot.model.costs()
     found = explain_training(snapshot, row)
     _, cost, *slopes = glvq.sample_cost(found.right.distance, found.wrong.distance, snapshot.loss)
     pulls = np.zeros(len(snapshot.model.spreads), np.float32)
@@ -91,9 +91,8 @@ def explain_update(snapshot: Snapshot, row: int) -> Update:
     gradient = RULES[snapshot.settings.rule].slope(
         snapshot, row, pulls * experiment.task.weights[row]
     )
-    codes = alphabet.encode([list(experiment.train.alphabet)], unknown=True).codes
-    padded = np.insert(np.insert(-(gradient + gradient.T), -1, 0, axis=0), -1, 0, axis=1)
-    return Update(found, cost, slopes[0], slopes[1], padded[np.ix_([*codes, -1], [*codes, -1])])
+    push = costs.laid_over(-(gradient + gradient.T), experiment.train.alphabet)
+    return Update(found, cost, slopes[0], slopes[1], push)
 
 
 def _explain(

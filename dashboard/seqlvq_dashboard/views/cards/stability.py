@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ...session.stability_check import EPOCHS, TITLE, check_stability
 from ...session.state import State
 from ...ui.charts import round_up
@@ -31,8 +29,7 @@ def result(state: State) -> Stability | None:
 
 def start(view: View) -> None:
     state = view.store.state
-    running = any(activity.title == TITLE for activity in state.activities)
-    if not (running or result(state) or state.snapshot.settings.rule == "fixed"):
+    if not (_running(state) or result(state) or state.snapshot.settings.rule == "fixed"):
         check_stability(view.store, view.session.jobs)
 
 
@@ -40,16 +37,13 @@ def invitation(view: View, state: State) -> Node:
     if state.snapshot.settings.rule == "fixed":
         return el("p.hint", "Fixed costs do not change, so there is nothing to judge.")
     about = f"Refits on halves of the training rows, {EPOCHS} epochs each, show which costs hold."
-    running = any(activity.title == TITLE for activity in state.activities)
     again = button("Check stability", about, view.on_run(lambda: start(view)))
-    return el("div.hint.column", el("p", about), el("span.spinner") if running else again)
+    return el("div.hint.column", el("p", about), el("span.spinner") if _running(state) else again)
 
 
 def chart(grid: CostGrid, state: State, found: Stability) -> Node:
     """The mean costs, of which those in doubt are muted."""
     alphabet, judged = state.train.alphabet, found.mean.alphabet
-    codes = np.append(judged.encode([list(alphabet)], unknown=True).codes, -1)
-    reliable = np.insert(np.insert(found.reliable, -1, False, axis=0), -1, False, axis=1)
     values = found.mean.over(alphabet).matrix
     entries = found.entries() if len(judged) <= MOST_SYMBOLS else found.findings()
     return grid.show(
@@ -57,7 +51,7 @@ def chart(grid: CostGrid, state: State, found: Stability) -> Node:
         values,
         COST_PALETTE,
         (0, round_up(values.max())),
-        muted=~reliable[np.ix_(codes, codes)],
+        muted=~found.mean.laid_over(found.reliable, alphabet),
         remarks={_name(entry): f", {_evidence(entry)}" for entry in entries},
     )
 
@@ -77,6 +71,10 @@ def findings(found: Stability) -> Node:
     )
     count = f"{len(firm):,} of {size * (size + 1) // 2:,} costs changed beyond doubt."
     return el("div.findings.small.scroll", el("p.muted", count), *lines, tabindex="0")
+
+
+def _running(state: State) -> bool:
+    return any(activity.title == TITLE for activity in state.activities)
 
 
 def _name(entry: Finding) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...session.session import Session
 from ...session.state import Selection, State
-from ...ui.controls import button
+from ...ui.controls import button, class_tag
 from ...ui.html import Html, Node, el
 
 
@@ -90,6 +90,12 @@ def no_costs(state: State) -> str:
     """Why a view of the costs has nothing to show; empty if it has."""
     driver = state.recipe.driver
     return f"LVQ runs on a kernel ({driver.title}), so costs play no part." if driver else ""
+
+
+def label_tag(state: State, label: Any) -> Node:
+    """`class_tag` for a label, which training may lack."""
+    classes = state.train.classes.tolist()
+    return class_tag(label, classes.index(label) if label in classes else -1)
 
 
 def enlarge_button(view: View, name: str, state: State) -> Node:

@@ -37,3 +37,7 @@ def spelled(sequence: Symbols, most: int = 150) -> str:
 
 def row_name(part: str, row: int) -> str:
     return f"{'Training' if part == 'train' else 'Test'} sequence {row + 1}"
+
+
+def short_row_name(part: str, row: int) -> str:
+    return row_name(part, row).replace(" sequence", "")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from bokeh import models
@@ -17,10 +17,10 @@ from ...ui.charts import Chart
 from ...ui.controls import class_tag, entry, labelled, switch
 from ...ui.html import Handler, Node, el
 from ...ui.theme import COST_PALETTE, DISTANCE_PALETTE
-from ..parts.base import Tab, caption, no_costs, row_buttons
+from ..parts.base import Tab, caption, label_tag, no_costs, row_buttons
 from ..parts.pictures import picture
 from ..parts.strip import strip
-from ..parts.words import number, row_name, symbol_name
+from ..parts.words import number, row_name, short_row_name, symbol_name
 from .inspection import LONGEST, Inspection, Pair, inspect
 
 if TYPE_CHECKING:
@@ -58,18 +58,18 @@ class AlignmentTab(Tab):
 
     def render(self, state: State, prepared: tuple[Inspection, Node]) -> list[Node]:
         found, drawing = prepared
-        verdict = [el("span.muted", "→"), _tag(state, found.predicted)]
+        verdict = [el("span.muted", "→"), label_tag(state, found.predicted)]
         if found.label is not None:
             right = found.label == found.predicted
             judgement = el("b.good", "right") if right else el("b.bad", "wrong")
-            verdict = [_tag(state, found.label), *verdict, judgement]
+            verdict = [label_tag(state, found.label), *verdict, judgement]
         why = no_costs(state) or f"Alignments are drawn up to about {LONGEST:,} symbols."
         parts, side = [el("p.hint", why)], None
         if found.explanation and (pair := found.pair):
             head = el(
                 "div.row.small",
-                el("b", _short(row_name("train", pair.row))),
-                _tag(state, state.train.labels[pair.row]),
+                el("b", short_row_name("train", pair.row)),
+                label_tag(state, state.train.labels[pair.row]),
                 el("span.muted.cut", pair.note or why, title=pair.note or why),
             )
             shares = self._shares(state, found.explanation, pair)
@@ -120,7 +120,7 @@ class AlignmentTab(Tab):
                 raise InputError(f"A typed sequence may have up to {limits.LENGTH:,} characters.")
             self.store.select(Selection(selection.part, selection.row, typed=text or None))
 
-        name = "Typed" if selection.typed else row_name(selection.part, selection.row)
+        name = "Typed" if selection.typed else short_row_name(selection.part, selection.row)
         tokens = "" if isinstance(state.train.sequences[0], str) else " Put spaces between symbols."
         help = f"Type a sequence and press Enter to have it classified.{tokens}"
         typed = entry(
@@ -131,7 +131,7 @@ class AlignmentTab(Tab):
             *row_buttons(self),
             el(
                 "span.row.verdict",
-                el("b", _short(name)),
+                el("b", name),
                 *verdict,
                 title="Class → prediction",
             ),
@@ -193,22 +193,13 @@ def _balance(state: State, found: Explanation) -> Node:
         f"d⁺ − d⁻ = {number(right.distance)} − {number(wrong.distance)} =",
         el("b", _signed(right.distance - wrong.distance)),
         el("span.muted", "for"),
-        _tag(state, right.label),
+        label_tag(state, right.label),
         el("span.muted", "against"),
-        _tag(state, wrong.label),
+        label_tag(state, wrong.label),
         title=f"The distances to the two deciding prototypes; the nearer wins.{held_out} "
         "The landmarks' shares add up to the difference. Click one to see its alignment.",
     )
 
 
-def _tag(state: State, label: Any) -> Node:
-    classes = state.train.classes.tolist()
-    return class_tag(label, classes.index(label) if label in classes else -1)
-
-
 def _signed(share: float) -> str:
     return f"{share:+.2g}".replace("-", "−")
-
-
-def _short(name: str) -> str:
-    return name.replace(" sequence", "")

@@ -14,12 +14,11 @@ from ...session.kernel_worker import outcome_of
 from ...session.state import State
 from ...ui.cells import Heatmap
 from ...ui.charts import Chart
-from ...ui.controls import class_tag
 from ...ui.html import Node, el
-from ..parts.base import View, row_buttons
+from ..parts.base import View, label_tag, row_buttons
 from ..parts.kernel_controls import em_stepper, field
 from ..parts.kernel_words import KERNEL_PALETTE
-from ..parts.words import row_name, symbol_name
+from ..parts.words import short_row_name, symbol_name
 
 if TYPE_CHECKING:
     from seqlvq.kernels import HMM
@@ -134,13 +133,13 @@ class HiddenStates:
 
 
 def _selected(state: State) -> list[Node]:
-    selection, label, classes = state.selection, state.selected()[1], state.train.classes.tolist()
+    selection, label = state.selection, state.selected()[1]
     if label is None:
         return [el("span.cut", "Typed")]
-    name = row_name(selection.part, selection.row).replace(" sequence", "")
+    name = short_row_name(selection.part, selection.row)
     return [
         el("span.cut", name),
-        class_tag(label, classes.index(label) if label in classes else -1),
+        label_tag(state, label),
     ]
 
 

@@ -32,16 +32,7 @@ class SequencesTab(Tab):
     def chart(self) -> Chart:
         chart = Chart.grid("sequences", (2.4, 1.5, 0.2, 0.2), square=False)
         self.mapper = models.LinearColorMapper(["#000000"], nan_color="rgba(0,0,0,0)")
-        self.image = chart.layer(
-            "image",
-            models.Image,
-            image="image",
-            x=0,
-            y=0,
-            dw="dw",
-            dh="dh",
-            color_mapper=self.mapper,
-        )
+        self.image = chart.image(self.mapper)
         self.bands = ClassBands.layer(chart)
         self.mistakes = chart.layer(
             "mistakes", models.Scatter, marker="x", size=6, line_color="$bad", line_width=1.5

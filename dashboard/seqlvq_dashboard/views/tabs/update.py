@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,9 +11,9 @@ import seqlvq
 from seqlvq import InputError
 
 from ...session.state import Selection, State
-from ...ui.controls import button, class_tag
+from ...ui.controls import button
 from ...ui.html import Node, el
-from ..parts.base import Tab, caption, no_costs
+from ..parts.base import Tab, caption, label_tag, no_costs
 from ..parts.cost_grid import CostGrid
 from ..parts.pictures import picture
 from ..parts.words import edit_name, number, row_name
@@ -91,16 +91,17 @@ class UpdateTab(Tab):
 
 
 def _stages(state: State, row: int, update: Update) -> list[Node]:
-    found, classes = update.explanation, state.train.classes.tolist()
+    found = update.explanation
     near, far = number(found.right.distance), number(found.wrong.distance)
 
     total = abs(found.right.distance) + abs(found.wrong.distance)
 
-    def tag(label: Any) -> Node:
-        return class_tag(label, classes.index(label))
-
     def prototype(sign: str, match: Match) -> list[Node]:
-        return [el("b", f"w{sign} "), tag(match.label), f" at d{sign} = {number(match.distance)}"]
+        return [
+            el("b", f"w{sign} "),
+            label_tag(state, match.label),
+            f" at d{sign} = {number(match.distance)}",
+        ]
 
     def strongest(sign: int) -> str:
         push = np.triu(sign * update.push)
@@ -108,7 +109,7 @@ def _stages(state: State, row: int, update: Update) -> list[Node]:
         cells = [divmod(int(k), len(push)) for k in order if push.flat[k] > 0]
         return ", ".join(edit_name(state.snapshot.costs, *cell) for cell in cells) or "nothing"
 
-    sample = el("b", row_name("train", row)), tag(state.train.labels[row])
+    sample = el("b", row_name("train", row)), label_tag(state, state.train.labels[row])
     verdict = el("b.good", "right") if found.mu < 0 else el("b.bad", "wrong")
     right, wrong = prototype("⁺", found.right), prototype("⁻", found.wrong)
     return [
