@@ -47,6 +47,7 @@ def serve(
     from . import app
 
     asyncio.set_event_loop(loop := asyncio.new_event_loop())
+    loop.set_exception_handler(log_loop_error)
     server = pn.serve(
         lambda: app.create_app(loop),  # Panel calls only a plain function anew for each session
         title="seqlvq",
@@ -143,3 +144,11 @@ def _exit_on_signals() -> None:
     # A normal exit would wait for each tab's epoch, and the server holds nothing to save.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: os._exit(0))
+
+
+def log_loop_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """A tab may close while a frame is on its way. Panel leaves that exception unhandled."""
+    from tornado.websocket import WebSocketClosedError
+
+    if not isinstance(context.get("exception"), WebSocketClosedError):
+        loop.default_exception_handler(context)

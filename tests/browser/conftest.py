@@ -14,6 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 from tornado.ioloop import IOLoop
 
 from seqlvq_dashboard import app
+from seqlvq_dashboard.server import log_loop_error
 
 PATIENCE = 30  # seconds; it only matters when something is wrong
 expect.set_options(timeout=PATIENCE * 1000)
@@ -106,6 +107,7 @@ def server():
         port = probe.getsockname()[1]
     app.warm_up()
     loop = IOLoop(make_current=False)
+    loop.asyncio_loop.set_exception_handler(log_loop_error)  # as `seqlvq serve` does
     thread = pn.serve(
         lambda: app.create_app(loop.asyncio_loop),
         address="127.0.0.1",

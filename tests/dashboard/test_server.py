@@ -1,5 +1,6 @@
 """The server, on loopback only. A stand-in page reports what reaches it."""
 
+import asyncio
 import re
 import shutil
 import signal
@@ -12,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from tornado.websocket import WebSocketClosedError
 
 from command_line import SEQLVQ, refusal
 from seqlvq import limits
@@ -187,3 +189,11 @@ def test_which_pages_may_connect(host, url, origin, allowed):
 def test_a_users_file_without_real_passwords_is_refused(content, tmp_path):
     (tmp_path / "users").write_text(content)
     assert "must hold JSON" in refusal("serve", "--users", tmp_path / "users")
+
+
+def test_a_closed_tab_is_no_error_but_other_failures_are_logged(caplog):
+    loop = asyncio.new_event_loop()
+    for error in WebSocketClosedError(), ValueError():
+        server.log_loop_error(loop, {"message": type(error).__name__, "exception": error})
+    loop.close()
+    assert [record.getMessage() for record in caplog.records] == ["ValueError"]
