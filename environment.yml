@@ -11,6 +11,7 @@ dependencies:
   - joblib>=1.4
   - lazy-loader
   - llvmlite
+  - matplotlib
   - numba>=0.62
   - numpy>=2
   - openpyxl
@@ -28,8 +29,12 @@ dependencies:
   - distributed
   - hmmlearn
   - hypothesis
+  - ipykernel
+  - nbclient
   - pandas
+  - parasail-python
   - pillow
+  - polars
   - psutil
   - pytest
   - pip

@@ -93,4 +93,4 @@ def test_what_is_imported_is_declared_and_nothing_else():
     tops -= {*sys.stdlib_module_names, *LAYERS, "distributed"}  # the last is an extra
     known = packages_distributions()
     imported = {known[top][0].lower().replace("_", "-") for top in tops}
-    assert declared == imported | {"holoviews"}  # part of the stack that the project is built on
+    assert declared == imported | {"holoviews", "matplotlib"}  # for the figures
