@@ -16,12 +16,13 @@ ROOT = Path(__file__).parents[1]
 LAYERS = {
     "seqlvq": [
         *("errors", "limits", "options", "threads", "progress", "compiled", "vector"),
-        *("data", "alignment", "lvq", "kernels", "io", "export", "training", "selection"),
-        "estimator",
+        *("palette", "markup", "data", "alignment", "lvq", "kernels", "io", "export"),
+        *("training", "selection", "estimator", "layout", "plot"),
     ],
     "seqlvq_dashboard": ["ui", "session", "views", "app", "server", "cli"],
 }
-PUBLIC = ["seqlvq", *(f"seqlvq.{name}" for name in ("data", "io", "kernels", "export", "limits"))]
+PARTS = "data", "io", "kernels", "export", "limits", "palette", "layout"
+PUBLIC = ["seqlvq", *(f"seqlvq.{name}" for name in PARTS)]
 FILES = {
     ".".join(path.relative_to(ROOT / top).with_suffix("").parts).removesuffix(".__init__"): path
     for top in ("engine", "dashboard")

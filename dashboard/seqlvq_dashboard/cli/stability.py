@@ -18,7 +18,6 @@ from .terminal import Report
 
 USAGE = "DATA... [options]"
 MOST_SHOWN = 15
-HEADINGS = "edit", "change", "start", "mean", "95% interval", "uses in an alignment"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,12 +45,12 @@ def run(args: Namespace) -> None:
     firm, entries = found.findings(), found.entries()
     more = f" The {MOST_SHOWN} firmest:" if len(firm) > MOST_SHOWN else ""
     report.add(
-        f"{len(firm):,} of {len(entries):,} costs changed beyond doubt.{more}",
+        found.verdict + more,
         costs=len(entries),
         findings=[asdict(one) for one in firm],
     )
     if firm:
-        report.table(HEADINGS, *map(_cells, firm[:MOST_SHOWN]))
+        report.table(seqlvq.Finding.HEADINGS, *(one.cells() for one in firm[:MOST_SHOWN]))
     if args.output:
         columns = {name: [getattr(one, name) for one in entries] for name in asdict(entries[0])}
         columns["reliable"] = list(map(set(firm).__contains__, entries))
@@ -59,13 +58,3 @@ def run(args: Namespace) -> None:
             "costs", args.output, seqlvq.export.table_csv(columns, data.simulated), report
         )
     report.show()
-
-
-def _cells(one: seqlvq.Finding) -> list[str]:
-    return [
-        f"{one.symbol} ↔ {one.other or 'gap'}",
-        "cheaper" if one.mean < one.start else "dearer",
-        *(f"{value:.3g}" for value in (one.start, one.mean)),
-        f"{one.low:.3g} to {one.high:.3g}",
-        f"{one.usage:.2g}",
-    ]

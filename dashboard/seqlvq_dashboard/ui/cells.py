@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from bokeh import models
 
+from seqlvq.palette import is_bright
+
 from .charts import FONT, Chart
-from .theme import is_bright
 
 _FIT_TEXT = """requestAnimationFrame(() => {
   const cell = Math.min(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import limits
+from .. import limits, markup
 from ..compiled import compiled
 from ..data.alphabet import Symbols, as_sequences
 from .costs import GAP, Costs
@@ -90,6 +90,10 @@ class Alignment:
             for k in range(3)
         ]
         return "\n".join([*map(str.rstrip, lines), f"distance {self.distance:g}"])
+
+    def _repr_html_(self) -> str:
+        title = f"Alignment at distance {self.distance:g}"
+        return markup.card(title, markup.strip(self.columns, self.column_costs))
 
 
 def check_table_size(a: Symbols | np.ndarray, b: Symbols | np.ndarray) -> None:

@@ -7,10 +7,11 @@ drift without any signal. A refit of each half with shuffled labels measures tha
 
 from dataclasses import dataclass
 from threading import Event
+from typing import ClassVar
 
 import numpy as np
 
-from .. import limits
+from .. import limits, markup
 from ..alignment.costs import Costs
 from ..alignment.gradient import weighted_gradient
 from ..data.dataset import Dataset
@@ -32,6 +33,8 @@ _USAGE_ROWS = 300
 class Finding:
     """What the refits say of one cost. None is the gap."""
 
+    HEADINGS: ClassVar = "edit", "change", "start", "mean", "95% interval", "uses in an alignment"
+
     symbol: str
     other: str | None
     start: float
@@ -47,6 +50,16 @@ class Finding:
             f"({self.low:.3g} to {self.high:.3g}), {self.usage:.2g} times an alignment"
         )
 
+    def cells(self) -> list[str]:
+        """The text under `HEADINGS`."""
+        return [
+            f"{self.symbol} ↔ {self.other or 'gap'}",
+            "cheaper" if self.mean < self.start else "dearer",
+            *(f"{value:.3g}" for value in (self.start, self.mean)),
+            f"{self.low:.3g} to {self.high:.3g}",
+            f"{self.usage:.2g}",
+        ]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Stability:
@@ -58,6 +71,7 @@ class Stability:
     high: Costs
     reliable: np.ndarray  # (K+1, K+1): changed beyond doubt
     usage: np.ndarray  # (K+1, K+1): how often the edit occurs in an alignment of two training rows
+    simulated: bool = False
 
     def __post_init__(self) -> None:
         self.reliable.flags.writeable = self.usage.flags.writeable = False
@@ -77,10 +91,20 @@ class Stability:
         values = (float(table[row, column]) for table in (*tables, self.usage))
         return Finding(self.start.alphabet[row], symbols[column], *values)
 
+    @property
+    def verdict(self) -> str:
+        size, firm = len(self.start.alphabet), np.triu(self.reliable).sum()
+        return f"{firm:,} of {size * (size + 1) // 2:,} costs changed beyond doubt."
+
     def __repr__(self) -> str:
-        found, size = self.findings(), len(self.start.alphabet)
-        head = f"{len(found):,} of {size * (size + 1) // 2:,} costs changed beyond doubt."
-        return "\n".join([head, *map(str, found[:10])])
+        return "\n".join([self.verdict, *map(str, self.findings()[:10])])
+
+    def _repr_html_(self) -> str:
+        found = self.findings()
+        rows = [one.cells() for one in found[: markup.MOST_ROWS]]
+        table = markup.table(Finding.HEADINGS, rows) if rows else markup.Html()
+        more = markup.rest(len(found), len(rows), "costs")
+        return markup.card(self.verdict, table, more, simulated=self.simulated)
 
 
 def stability(
@@ -122,7 +146,7 @@ def stability(
     used = np.maximum(usage, _usage(data, first, n_jobs)) >= LEAST_USAGE
     certain = (np.abs(change) > margin) & (np.sign(change) * (change - drift) > margin)
     reliable = certain & (np.abs(change) > np.log(LEAST_CHANGE)) & used & free
-    return Stability(first, mean, low, high, reliable, usage)
+    return Stability(first, mean, low, high, reliable, usage, data.simulated)
 
 
 def _trials(data: Dataset, settings: Settings, splits: int) -> list[Trial]:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from seqlvq.layout import MOST_SYMBOLS, round_up, symbol_name
+
 from ...session.stability_check import EPOCHS, TITLE, check_stability
 from ...session.state import State
-from ...ui.charts import round_up
 from ...ui.controls import button
 from ...ui.html import Node, el
 from ...ui.theme import COST_PALETTE
 from ..parts.base import View
-from ..parts.cost_grid import MOST_SYMBOLS, CostGrid
-from ..parts.words import number, symbol_name
+from ..parts.cost_grid import CostGrid
+from ..parts.words import number
 
 if TYPE_CHECKING:
     from seqlvq import Finding, Stability
@@ -57,7 +58,7 @@ def chart(grid: CostGrid, state: State, found: Stability) -> Node:
 
 
 def findings(found: Stability) -> Node:
-    firm, size = found.findings(), len(found.start.alphabet)
+    firm = found.findings()
     lines = (
         el(
             "p.cut",
@@ -69,8 +70,7 @@ def findings(found: Stability) -> Node:
         )
         for one in firm[:MOST_FINDINGS]
     )
-    count = f"{len(firm):,} of {size * (size + 1) // 2:,} costs changed beyond doubt."
-    return el("div.findings.small.scroll", el("p.muted", count), *lines, tabindex="0")
+    return el("div.findings.small.scroll", el("p.muted", found.verdict), *lines, tabindex="0")
 
 
 def _running(state: State) -> bool:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from bokeh import models
 
-from ...session.sample import Sample
+from seqlvq.layout import Sample
+
 from ...ui.charts import Chart, Layer
 from ...ui.theme import class_colour
 
@@ -19,9 +20,9 @@ class ClassBands:
 
     @classmethod
     def of(cls, sample: Sample, labels: np.ndarray) -> "ClassBands":
-        codes, starts, counts = np.unique(sample.classes, return_index=True, return_counts=True)
+        codes, starts, ends = sample.bands()
         names = [str(labels[code]) if code >= 0 else "other" for code in codes]
-        return cls(starts, starts + counts, names, list(map(class_colour, codes)))
+        return cls(starts, ends, names, list(map(class_colour, codes)))
 
     @staticmethod
     def layer(chart: Chart) -> Layer:

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
 from bokeh import models
 
+from seqlvq.layout import GAP, brief, common_symbols, edit_name, entry_places, symbol_name
+from seqlvq.layout import MOST_SYMBOLS as MOST_SYMBOLS
+from seqlvq.palette import MARK
+
 from ...session.state import State
 from ...ui.cells import Numbers
 from ...ui.charts import Chart
 from ...ui.html import Node
-from .words import GAP, edit_name, symbol_name
 
-MOST_SYMBOLS = 80
 MOST_NUMBERS = 32  # symbols; beyond that no cell is large enough for its value
 
 
@@ -31,12 +31,10 @@ class CostGrid:
         fill = {"fill_color": colour, "fill_alpha": "alpha"}
         self.cells = chart.layer("cells", models.Rect, **size, **fill, line_color=None)
         corners = {"left": "left", "right": "right", "top": "top", "bottom": "bottom"}
-        self.marks = chart.layer(
-            "marks", models.Quad, **corners, fill_color="#ff5c7a", line_color=None
-        )
+        self.marks = chart.layer("marks", models.Quad, **corners, fill_color=MARK, line_color=None)
         self.numbers = Numbers(chart)
         self.cursor = chart.layer(
-            "cursor", models.Rect, **size, fill_color=None, line_color="#ff5c7a", line_width=2.5
+            "cursor", models.Rect, **size, fill_color=None, line_color=MARK, line_width=2.5
         )
         exact = "return isNaN(value) ? 'not in the training data' : value.toPrecision(3)"
         formatters = {"@value": models.CustomJSHover(code=exact)}
@@ -85,7 +83,7 @@ class CostGrid:
         self.numbers.show(
             x=places[columns],
             y=places[rows],
-            text=[_brief(value, roomy) for value in values[numbered].tolist()],
+            text=[brief(value, roomy) for value in values[numbered].tolist()],
             palette=palette,
             shares=(values[numbered] - limits[0]) / np.ptp(limits),
         )
@@ -100,15 +98,12 @@ class CostGrid:
     def _lay_out(self, state: State) -> None:
         costs = state.snapshot.costs
         alphabet, seen = list(costs.alphabet), state.snapshot.model.symbols
-        symbols = np.arange(len(alphabet))
-        if len(alphabet) > MOST_SYMBOLS:
-            counts = Counter(chain.from_iterable(state.train.sequences))
-            symbols = np.sort(np.argsort([-counts[s] for s in alphabet])[:MOST_SYMBOLS])
+        symbols = common_symbols(costs.alphabet, state.train.sequences)
         ranks = {symbol: rank for rank, symbol in enumerate(state.symbol_order)}
         symbols = np.array(sorted(symbols, key=lambda s: ranks.get(alphabet[s], len(ranks))))
         size = len(symbols)
         self.entries = np.append(symbols, len(alphabet))
-        self.places = places = np.append(np.arange(size), size + max(0.2, size / 50))
+        self.places = places = entry_places(size)
         used = np.array([*(alphabet[symbol] in seen for symbol in symbols), True])
         self.used = used & used[:, None]
         self.chart.name_cells(places.tolist(), [*(symbol_name(alphabet[s]) for s in symbols), GAP])
@@ -123,11 +118,3 @@ class CostGrid:
 
     def _entry(self, place: float) -> int:
         return int(self.entries[np.abs(self.places - place).argmin()])
-
-
-def _brief(value: float, roomy: bool) -> str:
-    """Two decimals where there is room, or else two digits."""
-    if roomy and abs(value) < 10:
-        return f"{value:.2f}"
-    digits = 0 if abs(value) >= 9.95 else 1 if abs(value) >= 0.995 or value < 0 else 2
-    return f"{value:z.{digits}f}".replace("0.", ".", abs(value) < 1).replace("-", "−")

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import seqlvq
 from seqlvq.data import Symbols
+from seqlvq.layout import GAP, symbol_name
 
 from ...session.state import State
 from ...ui.html import Node, el
 from .pictures import bands, drawn_as, outline
-from .words import GAP, symbol_name
 
 if TYPE_CHECKING:
     from seqlvq import Alignment

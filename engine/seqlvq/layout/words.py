@@ -1,0 +1,33 @@
+"""How symbols, edits and values are written."""
+
+from typing import Any
+
+from ..alignment.costs import Costs
+
+GAP = "–"
+
+
+def symbol_name(symbol: str) -> str:
+    return symbol.replace(" ", "␣")
+
+
+def edit_name(costs: Costs, row: int, column: int) -> str:
+    """An entry of the scoring matrix, as "A ↔ B" or "A ↔ gap"."""
+    symbols = costs.alphabet.symbols
+    names = (symbol_name(symbols[k]) if k < len(symbols) else "gap" for k in sorted((row, column)))
+    return " ↔ ".join(names)
+
+
+def brief(value: float, roomy: bool) -> str:
+    """Two decimals where there is room, or else two digits."""
+    if roomy and abs(value) < 10:
+        return f"{value:.2f}"
+    digits = 0 if abs(value) >= 9.95 else 1 if abs(value) >= 0.995 or value < 0 else 2
+    return f"{value:z.{digits}f}".replace("0.", ".", abs(value) < 1).replace("-", "−")
+
+
+def written(value: Any) -> str:
+    """A setting's value as one would type it."""
+    if isinstance(value, float):
+        return f"{value:g}"
+    return str(value).lower() if isinstance(value, str | int | None) else "given"
