@@ -1,13 +1,15 @@
 """The HTML that a notebook shows for a cell's value. A plain string is always text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from typing import Any
 
 import numpy as np
 
 from . import palette
 
 MOST_ROWS = 12
+MOST_CLASSES = 30
 MOST_SYMBOLS = 30
 MOST_COLUMNS = 300
 MOST_LETTERS = 70
@@ -54,6 +56,39 @@ def table(headings: Iterable[object], rows: Iterable[Iterable[object]]) -> Html:
     lines = [[_tag("th", _CELL, heading) for heading in headings]]
     lines += [[_tag("td", _CELL, cell) for cell in row] for row in rows]
     return _tag("table", "margin:.4em 0", *(_tag("tr", "", *cells) for cells in lines))
+
+
+def sequences_by_class(
+    sequences: Sequence[Sequence[str]], labels: Any, classes: np.ndarray
+) -> Html:
+    """For each class its size, its lengths and its first sequence. `labels` may be None."""
+    lengths, rows = np.array([len(one) for one in sequences]), []
+    groups = [
+        (class_tag(label, position), np.flatnonzero(labels == label))
+        for position, label in enumerate(classes[:MOST_CLASSES].tolist())
+    ]
+    if labels is None and len(sequences):
+        groups = [(Html("no labels"), np.arange(len(sequences)))]
+    for name, own in groups:
+        span = " to ".join(f"{n:,}" for n in sorted({lengths[own].min(), lengths[own].max()}))
+        rows.append((name, f"{len(own):,}", span, sequence(sequences[own[0]])))
+    found = table(("class", "sequences", "length", "first sequence"), rows)
+    return Html(found + rest(len(classes), MOST_CLASSES, "classes"))
+
+
+def scores(settings: Sequence[Mapping[str, Any]], summaries: Sequence[Mapping[str, float]]) -> Html:
+    """Evaluations' summaries, each beside the settings that set it apart."""
+    cells = (
+        "{accuracy:.1%} ± {accuracy_std:.1%}",
+        "{balanced_accuracy:.1%} ± {balanced_accuracy_std:.1%}",
+        "{majority_rate:.1%}",
+    )
+    rows = [
+        [*values.values(), *(cell.format(**summary) for cell in cells)]
+        for values, summary in zip(settings[:MOST_ROWS], summaries, strict=False)
+    ]
+    headings = *(settings[0] if settings else ()), "accuracy", "balanced", "majority class"
+    return Html(table(headings, rows) + rest(len(settings), len(rows), "rows"))
 
 
 def cost_table(names: Sequence[str], matrix: np.ndarray) -> Html:
