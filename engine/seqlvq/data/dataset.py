@@ -1,15 +1,16 @@
 """Labelled sequences, and honest ways to split them."""
 
+import warnings
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import pairwise
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from .. import limits
-from ..errors import InputError
+from ..errors import DataNote, InputError, OptionName
+from . import splits
 from .alphabet import Alphabet, as_sequences
 
 
@@ -124,47 +125,43 @@ class Dataset:
         )
 
     def split(self, test_size: float = 0.5, seed: int = 0) -> tuple["Dataset", "Dataset"]:
-        """A stratified (train, test) split that keeps identical sequences on one side."""
+        """A stratified (train, test) split, in which every class is trained on.
+
+        Identical sequences stay on one side while the size holds within 2 points and the class
+        shares within 3. Otherwise the split is by row, and a `DataNote` warning says so.
+        """
         if not 0 < test_size < 1:
-            raise InputError(f"test_size must lie between 0 and 1, not {test_size}.")
-        held_out = self._deal(np.array([1 - test_size, test_size]), seed) == 1
-        if not held_out.any():
-            raise InputError("There are too few different sequences to hold any out for testing.")
-        return self.take(~held_out), self.take(held_out)
+            cause = f" must lie between 0 and 1, not {test_size}."
+            raise InputError(OptionName("test_size"), cause)
+        by_row = splits.held_out(self.label_codes(), test_size, seed % 2**32)
+        if not by_row.any():
+            raise InputError("There are too few rows to hold any out: each class has only one.")
+        parts = self._dealt(by_row, np.array([1 - test_size, test_size]), seed)
+        return self._pair(parts == 1)
 
     def folds(self, n_folds: int = 5, seed: int = 0) -> list[tuple["Dataset", "Dataset"]]:
-        """Stratified cross-validation: (train, test) pairs, identical sequences on one side."""
+        """Stratified cross-validation: (train, test) pairs, as fair as those of `split`."""
         limits.whole_number("The number of folds", n_folds, 2, len(self))
-        parts = self._deal(np.full(n_folds, 1 / n_folds), seed)
-        if len(np.unique(parts)) < n_folds:
-            raise InputError(f"There are too few different sequences for {n_folds} folds.")
-        return [(self.take(parts != part), self.take(parts == part)) for part in range(n_folds)]
+        by_row = splits.folds(self.label_codes(), n_folds, seed % 2**32)
+        parts = self._dealt(by_row, np.full(n_folds, 1 / n_folds), seed)
+        return [self._pair(parts == part) for part in range(n_folds)]
 
-    def _deal(self, shares: np.ndarray, seed: int) -> np.ndarray:
-        """Each row's part. A group of identical sequences goes where its class is most lacking.
+    def count_shared(self, other: "Dataset") -> int:
+        """How many of our rows have a sequence that `other` has too."""
+        theirs = set(map(tuple, other.sequences))
+        return sum(tuple(sequence) in theirs for sequence in self.sequences)
 
-        Large groups go first, so that single rows can even things out, and each class opens
-        with part 0, so that a split never takes a whole class away from training.
-        """
-        labels = self.label_codes()
-        firsts, group_of, sizes = np.unique(self.groups, return_inverse=True, return_counts=True)
-        order = np.random.default_rng(seed).permutation(len(firsts))
-        order = order[np.argsort(-sizes[order], kind="stable")]
-        grouped = labels[np.argsort(group_of, kind="stable")].tolist()
-        ends = np.cumsum(sizes).tolist()
-        members = [grouped[start:end] for start, end in pairwise([0, *ends])]
-        # Plain lists, since this loop visits every row and arrays are slow on so few numbers.
-        wanted = np.outer(shares, np.bincount(labels)).tolist()
-        dealt = [[0] * len(row) for row in wanted]
-        parts = np.zeros(len(firsts), np.int64)
-        for group in order.tolist():
-            own, part = members[group], 0
-            if all(map(dealt[0].__getitem__, own)):
-                lacking = [
-                    sum(want[label] - has[label] for label in own)
-                    for want, has in zip(wanted, dealt, strict=True)
-                ]
-                parts[group] = part = lacking.index(max(lacking))
-            for label in own:
-                dealt[part][label] += 1
-        return parts[group_of]
+    def _dealt(self, by_row: np.ndarray, shares: np.ndarray, seed: int) -> np.ndarray:
+        parts = splits.together(by_row, self.label_codes(), self.groups, shares, seed)
+        if parts is None:
+            warnings.warn(splits.BY_ROW, DataNote, stacklevel=3)
+            return by_row
+        return parts
+
+    def _pair(self, tested: np.ndarray) -> tuple["Dataset", "Dataset"]:
+        """The two sides. Rows without ids are named by their numbers in the whole."""
+        train, test = self.take(~tested), self.take(tested)
+        if self.ids is None:
+            numbers = np.arange(1, len(self) + 1).astype(str)
+            train.ids, test.ids = numbers[~tested].tolist(), numbers[tested].tolist()
+        return train, test

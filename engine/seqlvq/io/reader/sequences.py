@@ -12,7 +12,7 @@ from ... import limits
 from ...data import chromosomes
 from ...data.alphabet import Symbols
 from ...data.dataset import Dataset
-from ...errors import InputError, listing
+from ...errors import DataNote, InputError, listing
 from . import label_columns, sequence_columns, symbols
 from .cells import SPREADSHEET_ERRORS
 from .formats import OpenFile
@@ -23,10 +23,6 @@ from .table import Table
 
 FIRST_LOOK = 5_000  # rows
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d\d+")
-
-
-class DataNote(UserWarning):
-    """Something in a file was skipped or changed, or looks wrong."""
 
 
 def read(
