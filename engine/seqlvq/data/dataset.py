@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import limits
+from .. import limits, markup
 from ..errors import DataNote, InputError, OptionName
 from . import splits
 from .alphabet import Alphabet, as_sequences
@@ -71,6 +71,11 @@ class Dataset:
     def __repr__(self) -> str:
         kind = "simulated sequences" if self.simulated else "sequences"
         return f"<Dataset {self.name!r}: {len(self)} {kind}, {len(self.classes)} classes>"
+
+    def _repr_html_(self) -> str:
+        title = f"{self.name or 'Dataset'}: {len(self):,} sequences, {len(self.alphabet):,} symbols"
+        summary = markup.sequences_by_class(self.sequences, self.labels, self.classes)
+        return markup.card(title, summary, simulated=self.simulated)
 
     @cached_property
     def classes(self) -> np.ndarray:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import markup
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..training.settings import Settings
@@ -21,11 +22,12 @@ class Evaluation:
     accuracy: np.ndarray
     balanced_accuracy: np.ndarray
     majority_rate: np.ndarray
+    simulated: bool = False
 
     @classmethod
-    def of(cls, scores: np.ndarray) -> "Evaluation":
+    def of(cls, scores: np.ndarray, simulated: bool = False) -> "Evaluation":
         """From the (runs, epochs + 1, 3) scores of `score_trials`."""
-        return cls(scores[..., 0], scores[..., 1], scores[:, -1, 2])
+        return cls(scores[..., 0], scores[..., 1], scores[:, -1, 2], simulated)
 
     def summary(self) -> dict[str, float]:
         """Means and standard deviations over the runs, at the last epoch."""
@@ -41,6 +43,11 @@ class Evaluation:
             "accuracy {accuracy:.1%} ± {accuracy_std:.1%}, balanced {balanced_accuracy:.1%} ± "
             "{balanced_accuracy_std:.1%}, majority class {majority_rate:.1%}"
         ).format(**self.summary())
+
+    def _repr_html_(self) -> str:
+        runs, epochs = self.accuracy.shape
+        title = f"Held-out scores of {runs:,} runs at epoch {epochs - 1:,}"
+        return markup.card(title, markup.scores([{}], [self.summary()]), simulated=self.simulated)
 
 
 def evaluate(
@@ -61,7 +68,8 @@ def evaluate(
     """
     trials = [(train, test, settings or Settings()) for train, test in splits]
     options = {"kernel": kernel, "n_jobs": n_jobs, "progress": progress, "cancel": cancel}
-    return Evaluation.of(score_trials(trials, epochs, **options))
+    simulated = any(train.simulated or (test and test.simulated) for train, test, _ in trials)
+    return Evaluation.of(score_trials(trials, epochs, **options), simulated)
 
 
 def score_trials(trials: Sequence[Trial], epochs: int, **options: Any) -> np.ndarray:

@@ -7,7 +7,7 @@ from itertools import product
 from threading import Event
 from typing import Any
 
-from .. import limits
+from .. import limits, markup
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..training.settings import COST_SETTINGS, Settings
@@ -27,6 +27,16 @@ class Candidate:
     measure: str  # what the sweep ranks by: "accuracy" or "balanced_accuracy"
 
 
+class Ranking(list[Candidate]):
+    """A sweep's candidates, best first. A notebook shows them as a table."""
+
+    def _repr_html_(self) -> str:
+        scores = [one.validation for one in self]
+        table = markup.scores([one.values for one in self], [one.summary() for one in scores])
+        simulated = any(one.simulated for one in scores)
+        return markup.card("Validation scores, best first", table, simulated=simulated)
+
+
 def sweep(
     train: Dataset,
     grid: Mapping[str, Sequence[Any]],
@@ -38,7 +48,7 @@ def sweep(
     n_jobs: int | None = None,
     progress: Progress | None = None,
     cancel: Event | None = None,
-) -> list[Candidate]:
+) -> Ranking:
     """Every combination of the values in `grid`, best first.
 
     Each of `seeds` runs holds out its own 30% of `train`, the same for all candidates. They rank
@@ -61,7 +71,8 @@ def sweep(
     trials = [(*split, one.replace(seed=seed)) for one in tried for seed, split in splits.items()]
     options = {"kernel": kernel, "n_jobs": n_jobs, "progress": progress, "cancel": cancel}
     scores = score_trials(trials, epochs, **options)
-    found = map(Evaluation.of, scores.reshape(len(points), seeds, -1, 3))
+    by_point = scores.reshape(len(points), seeds, -1, 3)
+    found = [Evaluation.of(own, train.simulated) for own in by_point]
     measure = "balanced_accuracy" if base.class_weight == "balanced" else "accuracy"
     candidates = [Candidate(*entry, measure) for entry in zip(points, tried, found, strict=True)]
-    return sorted(candidates, key=lambda candidate: -candidate.validation.summary()[measure])
+    return Ranking(sorted(candidates, key=lambda one: -one.validation.summary()[measure]))

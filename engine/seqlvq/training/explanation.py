@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import limits
+from .. import limits, markup
 from ..alignment.table import Alignment, align
 from ..data.alphabet import Symbols, as_sequences
 from ..lvq import glvq
@@ -47,6 +47,19 @@ class Explanation:
     mu: float  # (d+ - d-) / (|d+| + |d-|), below 0 when w+ wins
     shares: np.ndarray  # of each landmark; they add up to d+ - d-
     heaviest: tuple[Share, ...]  # the landmarks that weigh most, the sequence itself aside
+    simulated: bool = False
+
+    def _repr_html_(self) -> str:
+        parts = []
+        for match in (self.right, self.wrong):
+            distance = f"The prototype of class {match.label} is at distance {match.distance:.3g}."
+            parts.append(markup.line(distance, " Its exemplar: ", markup.sequence(match.exemplar)))
+            if match.alignment:
+                parts.append(markup.strip(match.alignment.columns, match.alignment.column_costs))
+        rows = [(markup.sequence(s.sequence), s.label, f"{s.share:+.2g}") for s in self.heaviest]
+        parts.append(markup.table(("landmark", "class", "share of d⁺ − d⁻"), rows))
+        title = f"Predicted class {self.predicted}, μ = {self.mu:.2f}"
+        return markup.card(title, *parts, simulated=self.simulated)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +135,7 @@ def _explain(
         for k in np.argsort(-weights, kind="stable")[:HEAVIEST].tolist()
         if weights[k] > 0
     )
-    return Explanation(predicted, right, wrong, mu, shares, heaviest)
+    return Explanation(predicted, right, wrong, mu, shares, heaviest, landmarks.simulated)
 
 
 def _shares(model: Model, row: np.ndarray, right: int, wrong: int) -> np.ndarray:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from bokeh import models
 
-import seqlvq
+from seqlvq.layout import FlatMap
 
-from ...session.sample import Sample, sample_distances
+from ...session.sample import sample_distances
 from ...session.state import Selection, State
 from ...ui.charts import Chart
 from ...ui.controls import class_tag
@@ -19,22 +18,18 @@ from ...ui.html import Node, el
 from ...ui.theme import CLASS_COLOURS
 from ..parts.base import Card, caption
 
-if TYPE_CHECKING:
-    from seqlvq import Embedding, Snapshot
-
 WIDTH = 1.35  # of the map, whose height is 1
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    snapshot: Snapshot
-    sample: Sample
-    embedding: Embedding
+    """A flat map, centred and scaled to fill the card."""
+
+    flat: FlatMap
     centre: np.ndarray
     scale: float
     points: np.ndarray
     prototypes: np.ndarray
-    landmarks: np.ndarray  # in the embedding's own units
 
 
 class Map(Card):
@@ -75,27 +70,27 @@ class Map(Card):
 
     def _choose(self, x: float, y: float) -> None:
         """Select the nearest point; a prototype stands for its exemplar."""
-        layout = self._shown
-        exemplars = layout.snapshot.experiment.task.landmarks[layout.snapshot.model.exemplars[:, 0]]
-        rows = np.r_[layout.sample.rows, exemplars]
+        layout, snapshot = self._shown, self._shown.flat.snapshot
+        exemplars = snapshot.experiment.task.landmarks[snapshot.model.exemplars[:, 0]]
+        rows = np.r_[layout.flat.sample.rows, exemplars]
         nearest = np.hypot(*(np.vstack([layout.points, layout.prototypes]) - (x, y)).T).argmin()
         self.store.select(Selection("train", int(rows[nearest])))
 
     def prepare(self, state: State) -> tuple[Layout, np.ndarray]:
-        if not self._layout or self._layout.snapshot is not state.snapshot:
+        if not self._layout or self._layout.flat.snapshot is not state.snapshot:
             self._layout = lay_out(state, self._layout)
         layout, selection = self._layout, state.selection
-        own = (selection.part == "train") & (layout.sample.rows == selection.row)
+        own = (selection.part == "train") & (layout.flat.sample.rows == selection.row)
         if selection.typed is None and own.any():
             return layout, layout.points[own]
-        sample, measure = layout.sample, state.snapshot.model.dissimilarity
+        sample, measure = layout.flat.sample, state.snapshot.model.dissimilarity
         table = measure.distances([state.selected()[0]], sample.data.sequences, sample.classes)
-        point = (layout.embedding.place(table) - layout.centre) * layout.scale
+        point = (layout.flat.embedding.place(table) - layout.centre) * layout.scale
         return layout, point.clip((-WIDTH, -1), (WIDTH, 1))
 
     def render(self, state: State, prepared: tuple[Layout, np.ndarray]) -> list[Node]:
         chart, (layout, chosen), labels = self.chart, prepared, state.train.classes
-        self._shown, sample = layout, layout.sample
+        self._shown, sample = layout, layout.flat.sample
 
         def classed(codes: np.ndarray) -> dict[str, object]:
             return {"hue": codes % len(CLASS_COLOURS) + 0.5, "label": list(map(str, labels[codes]))}
@@ -126,32 +121,12 @@ class Map(Card):
 
 
 def lay_out(state: State, last: Layout | None) -> Layout:
-    """The map of this epoch. A prototype lies at the weighted mean of its class."""
     snapshot, sample = state.snapshot, state.bench.sample
-    distances, model = sample_distances(state.bench.sample, snapshot), snapshot.model
-    previous = last.embedding if last and last.sample is sample else None
-    same = last and previous and last.snapshot.model.dissimilarity is model.dissimilarity
-    embedding = previous if previous and same else seqlvq.embed(distances, previous)
-    if last and same:  # only the prototypes have moved
-        landmarks = last.landmarks
-    elif len(sample.rows) == sample.total:
-        landmarks = embedding.points[np.argsort(sample.rows)][
-            state.history.experiment.task.landmarks
-        ]
-    else:
-        table = model.landmark_distances(sample.data.sequences).T
-        if (
-            snapshot.settings.per_class_costs
-        ):  # as in `distances`, the mean under both classes' costs
-            sequences = model.landmarks.sequences, sample.data.sequences
-            table = (table + model.dissimilarity.distances(*sequences, sample.classes)) / 2
-        landmarks = embedding.place(table)
-    # Negative weights would throw a prototype far off the map.
-    own = model.landmarks.label_codes()[:, None] == model.prototype_classes
-    weights = model.coefficients.clip(1e-12) * own
-    prototypes = (weights / weights.sum(axis=0)).T @ landmarks
-    every = np.vstack([embedding.points, prototypes])
+    flat = FlatMap.of(
+        snapshot, sample, sample_distances(sample, snapshot), last.flat if last else None
+    )
+    every = np.vstack([flat.embedding.points, flat.prototypes])
     centre = (every.min(axis=0) + every.max(axis=0)) / 2
     scale = 1 / ((np.abs(every - centre) / (WIDTH, 1)).max() or 1)
     points, prototypes = np.split((every - centre) * scale, [len(sample.rows)])
-    return Layout(snapshot, sample, embedding, centre, scale, points, prototypes, landmarks)
+    return Layout(flat, centre, scale, points, prototypes)

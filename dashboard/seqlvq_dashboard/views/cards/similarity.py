@@ -8,13 +8,14 @@ from bokeh import models
 
 import seqlvq
 from seqlvq.kernels import KERNELS
+from seqlvq.layout import Sample, centred_limits, round_limits
 
 from ...session.kernel_choice import ALIGNMENT
 from ...session.kernel_worker import outcome_of
-from ...session.sample import Sample, sample_distances
+from ...session.sample import sample_distances
 from ...session.state import Selection, State
 from ...ui.cells import Heatmap
-from ...ui.charts import Chart, round_limits, round_up
+from ...ui.charts import Chart
 from ...ui.controls import select
 from ...ui.html import Node, el
 from ...ui.theme import DISTANCE_PALETTE
@@ -78,8 +79,7 @@ class SimilarityMatrix(Card):
         sample, values = state.bench.sample, sample_distances(state.bench.sample, state.snapshot)
         if state.matrix_mode == "kernel":
             values = seqlvq.double_centre(values)
-            reach = round_up(np.quantile(np.abs(values[::3]), 0.98))
-            return Matrix(sample, values, (-reach, reach), state.theme.diverging)
+            return Matrix(sample, values, centred_limits(values), state.theme.diverging)
         return Matrix(sample, values, round_limits(values), DISTANCE_PALETTE)
 
     def render(self, state: State, matrix: Matrix | None) -> list[Node]:

@@ -5,6 +5,8 @@ from functools import cached_property
 import numpy as np
 from bokeh import models
 
+from seqlvq.layout import confusion_counts, confusion_shades
+
 from ...session.state import State
 from ...ui.cells import Numbers
 from ...ui.charts import Chart
@@ -50,10 +52,7 @@ class MistakesTab(Tab):
     def prepare(self, state: State) -> tuple[np.ndarray, int, list[Node]]:
         (part, data, predicted), labels = state.rows(state.part), state.train.classes
         truth = data.label_codes(labels)
-        counts = np.zeros(
-            (len(labels) + 1, len(labels)), int
-        )  # the last row is for unknown classes
-        np.add.at(counts, (truth, predicted), 1)
+        counts = confusion_counts(truth, predicted, len(labels))
         if state.confusion:
             rows = np.flatnonzero((truth == state.confusion[0]) & (predicted == state.confusion[1]))
         else:
@@ -113,9 +112,7 @@ class MistakesTab(Tab):
         chart, labels, size = self.chart, state.train.classes, len(counts)
         rows, columns = np.nonzero(counts)
         found = counts[rows, columns]
-        # Right answers are blue and mistakes red; the root lets a single mistake show.
-        strength = 0.2 + 0.8 * np.sqrt(found / counts.sum(axis=1)[rows])
-        shade = np.where(rows == columns, -strength, strength)
+        shade = confusion_shades(counts)[rows, columns]
         chart.scale(self.mapper, state.theme.diverging, -1, 1)
         self.ground.show(x=[size / 2 - 0.5], y=[size / 2 - 0.5], side=[size])
         names = {

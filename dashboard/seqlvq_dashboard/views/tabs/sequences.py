@@ -6,8 +6,8 @@ import numpy as np
 from bokeh import models
 
 import seqlvq
+from seqlvq.layout import Sample
 
-from ...session.sample import Sample
 from ...session.state import Selection, State
 from ...ui.charts import Chart
 from ...ui.controls import switch
