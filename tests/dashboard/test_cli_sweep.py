@@ -11,7 +11,7 @@ import joblib
 import pytest
 
 import seqlvq
-from command_line import MOTIFS, invoke, refusal, result, table
+from command_line import MOTIFS, invoke, refusal, result, table, write
 from seqlvq_dashboard.cli import cluster
 
 SWEEP = "sweep", MOTIFS, "--try", "rule=fixed,gradient", "--try", "cost-rate=0.1,0.3", "--epochs", 2
@@ -114,3 +114,11 @@ def test_killing_a_worker_changes_no_result(client):
             found = work(progress=kill)
         assert found == work(n_jobs=1)
         assert victim not in client.nthreads()
+
+
+@pytest.mark.parametrize("words", [["evaluate"], ["sweep", "--try", "cost-rate=0.1"]])
+def test_a_split_by_row_is_noted_once(words, tmp_path):
+    rows = [["AAAA", "m"]] * 20 + [["BBBB", "w"]] * 20
+    data = write(tmp_path / "common.csv", ["sequence", "label"], *rows)
+    (note,) = result(words[0], data, *words[1:], "--epochs", 0)["notes"]
+    assert note.startswith("Split by row")

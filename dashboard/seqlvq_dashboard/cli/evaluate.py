@@ -1,5 +1,6 @@
 """Trains several times, and scores each run on rows that it never saw. Splits are stratified, and
-identical sequences stay on one side. The spread is the standard deviation over the runs.
+identical sequences stay on one side unless a note says otherwise. The spread is the standard
+deviation over the runs.
 
 examples:
   seqlvq evaluate mine.csv --folds 10
@@ -65,7 +66,8 @@ def prepare(args: Namespace, report: Report) -> tuple[seqlvq.Dataset, seqlvq.Set
 def run(args: Namespace) -> None:
     report = Report(args.json)
     data, chosen, epochs = prepare(args, report)
-    splits = _splits(args, data, chosen.seed, report)
+    with inputs.noting(report):
+        splits = _splits(args, data, chosen.seed, report)
     with cluster.backend(args), terminal.progress("Runs") as update:
         scores = seqlvq.evaluate(
             splits, chosen, epochs, kernel=settings.kernel(args), n_jobs=args.jobs, progress=update

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import warnings
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +15,8 @@ import seqlvq
 from seqlvq.io import ReadOptions
 
 from .settings import whole_number
-from .terminal import Report, flag
+from .spelling import flag
+from .terminal import Report
 
 DATA_HELP = (
     "CSV, TSV, xlsx, FASTA or Copenhagen files, or a built-in set from `seqlvq datasets`. "
@@ -117,6 +121,22 @@ def require_labels(found: seqlvq.io.Preview, report: Report) -> seqlvq.Dataset:
         raise seqlvq.InputError(f"{found.data.name} has no labels; name them with --label.{where}")
     report.note(*found.notes)
     return found.data
+
+
+@contextmanager
+def noting(report: Report) -> Iterator[None]:
+    """Put the engine's `DataNote` warnings, such as that of a split by row, into the report."""
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
+        if category is not seqlvq.io.DataNote:
+            usual(message, category, *where, **more)
+        elif str(message) not in report.values["notes"]:
+            report.note(str(message))
+
+    with warnings.catch_warnings(action="always", category=seqlvq.io.DataNote):
+        warnings.showwarning = show
+        yield
 
 
 def title(data: seqlvq.Dataset) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 import seqlvq
 from seqlvq.kernels import KERNELS, KernelOptions
 
-from .terminal import Report, flag
+from .spelling import flag
+from .terminal import Report
 
 EPOCHS = 10
 PRESETS = {"paper": seqlvq.Settings.paper, "teaching": seqlvq.Settings.teaching}

@@ -13,7 +13,7 @@ from typing import Any
 
 import seqlvq
 
-from . import cluster, evaluate, outputs, settings, terminal
+from . import cluster, evaluate, inputs, outputs, settings, terminal
 from .terminal import Report
 
 USAGE = "DATA... --try SETTING=A,B,... [options]"
@@ -50,10 +50,11 @@ def run(args: Namespace) -> None:
     report, grid = Report(args.json), _grid(args.grid)
     data, chosen, epochs = evaluate.prepare(args, report)
     if args.test_size is not None:
-        data, test = data.split(args.test_size, chosen.seed)
+        with inputs.noting(report):
+            data, test = data.split(args.test_size, chosen.seed)
         report.add(f"Left out {len(test):,} test sequences.")
     kernel = settings.kernel(args)
-    with cluster.backend(args), terminal.progress("Runs") as update:
+    with inputs.noting(report), cluster.backend(args), terminal.progress("Runs") as update:
         ranked = seqlvq.sweep(
             data, grid, chosen, epochs, args.seeds, kernel=kernel, n_jobs=args.jobs, progress=update
         )

@@ -7,6 +7,8 @@ from .reader.costs import preview_costs as preview_costs
 from .reader.costs import read_costs as read_costs
 from .reader.options import FILE_NAME as FILE_NAME
 from .reader.options import ChoiceNeeded as ChoiceNeeded
+from .reader.options import Note as Note
+from .reader.options import OptionName as OptionName
 from .reader.options import ReadOptions as ReadOptions
 from .reader.preview import Preview as Preview
 from .reader.sequences import DataNote as DataNote

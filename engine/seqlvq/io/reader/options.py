@@ -6,6 +6,7 @@ from typing import Any
 import param
 
 from ...errors import InputError, OptionName, listing
+from ...errors import Note as Note
 from ...options import Options
 
 FILE_NAME = "file name"
