@@ -10,12 +10,13 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 import platformdirs
 from numba.extending import overload
 
@@ -42,6 +43,7 @@ def compiled(function: Function) -> Function:
         except numba.TypingError:
             raise
         except Exception as error:
+            _raise_interrupt(error)
             ran = tuple(map(numba.typeof, arguments)) in used.signatures
             if ran and not isinstance(error, OSError):
                 raise
@@ -53,6 +55,14 @@ def compiled(function: Function) -> Function:
 
     overload(call, jit_options=_OPTIONS, strict=False)(lambda *types: function)
     return call  # type: ignore[return-value]
+
+
+def _raise_interrupt(error: BaseException | None) -> None:
+    """Ctrl-C, if it comes while numba hands an array back, arrives wrapped in `SystemError`s."""
+    while isinstance(error, SystemError):
+        error = error.__cause__
+    if isinstance(error, KeyboardInterrupt):
+        raise error from None
 
 
 def _cached(function: Callable[..., Any]) -> Any:

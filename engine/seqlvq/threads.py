@@ -34,16 +34,14 @@ def thread_count(n_jobs: int | None) -> int:
 @cache
 def _pool(pid: int) -> ThreadPoolExecutor:
     # Keyed by process, since a forked child inherits the pool but not its threads.
-    return ThreadPoolExecutor(CORES, thread_name_prefix="seqlvq")
+    # Threads start only on demand. There is room for many jobs, as a held one keeps its own.
+    return ThreadPoolExecutor(CORES * 64, thread_name_prefix="seqlvq")
 
 
 def parallel_map(
     function: Callable[[Item], Result], items: Iterable[Item], n_jobs: int | None = None
 ) -> list[Result]:
-    """`[function(item) for item in items]` on up to `n_jobs` threads.
-
-    The caller works too, so a small job never waits behind somebody else's large one.
-    """
+    """`[function(item) for item in items]` on up to `n_jobs` threads, the caller's among them."""
     tasks = list(enumerate(items))
     extra = min(thread_count(n_jobs), len(tasks)) - 1
     if extra < 1:
@@ -75,7 +73,7 @@ def row_blocks(shape: tuple[int, ...], cells: int = 2**18) -> list[slice]:
 
 
 _blas_lock = threading.Lock()
-_blas_users: list[Any] = []
+_blas_users: list[tuple[int, Any]] = []  # each one's thread, and the limit that all share
 # From 3.8, threadpoolctl ignores all other threads until the one that set a limit lets go.
 _hand_over = getattr(OpenBLASController, "clear_controlling_thread", lambda: None)
 
@@ -94,14 +92,34 @@ def serial_blas() -> Iterator[None]:
     The limit is process-wide: the first thread in sets it, and the last one out lifts it.
     """
     with _blas_lock:
-        limiter = _blas_users[0] if _blas_users else _controller().limit(limits=1, user_api="blas")
-        _blas_users.append(limiter)
+        if _blas_users:
+            limiter = _blas_users[0][1]
+        else:
+            limiter = _controller().limit(limits=1, user_api="blas")
+        _blas_users.append(user := (threading.get_ident(), limiter))
         _hand_over()
     try:
         yield
     finally:
         with _blas_lock:
-            _blas_users.pop()
-            if not _blas_users:
-                limiter.restore_original_limits()
-                _hand_over()
+            _leave_blas(user)
+
+
+def _leave_blas(user: tuple[int, Any]) -> None:
+    _blas_users.remove(user)
+    if not _blas_users:
+        user[1].restore_original_limits()
+        _hand_over()
+
+
+def _after_fork() -> None:
+    """Only the forking thread lives on in the child, so the others can never leave."""
+    for user in [user for user in _blas_users if user[0] != threading.get_ident()]:
+        _leave_blas(user)
+    _blas_lock.release()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_blas_lock.acquire, after_in_parent=_blas_lock.release, after_in_child=_after_fork
+    )

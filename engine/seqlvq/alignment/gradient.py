@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..data.alphabet import Encoded
-from ..progress import tracked_map
+from ..progress import as_part, report, tracked_map
 from ..vector import NARROW_BYTES
 from .pairwise import choose_lanes, fold, highest_score
 from .paths import add_replacements
@@ -41,9 +41,11 @@ def weighted_gradient(
     costs = matrix.astype(weights.dtype)
 
     def add(rows: np.ndarray, columns: np.ndarray, total: np.ndarray) -> None:
-        for row in rows:
+        for done, row in enumerate(rows):
             targets = ys.codes, ys.offsets, columns, weights[row, columns]
-            add_gradient(costs, sharpness, xs[row], *targets, total, NO_CLOUD)
+            with as_part("Aligning", done, len(rows)):
+                report("Aligning", 0.0)
+                add_gradient(costs, sharpness, xs[row], *targets, total, NO_CLOUD)
 
     return _sum_over_blocks(add, weights, lanes, matrix.shape, n_jobs)
 
@@ -66,8 +68,12 @@ def _edit_counts(
         kept = int(xs.lengths[rows].max() + 1) * NARROW_BYTES * (longest // tile + 1)
         step = max(_COLUMN_BYTES // kept, 1)
         targets = ys.codes, ys.offsets[columns], ys.lengths[columns]
-        for part in (slice(first, first + step) for first in range(0, len(rows), step)):
-            add_replacements(table, codes, xs.offsets, rows[part], *targets, own[part], tile, total)
+        firsts = range(0, len(rows), step)
+        for done, first in enumerate(firsts):
+            part = slice(first, first + step)
+            queries = codes, xs.offsets, rows[part]
+            with as_part("Aligning", done, len(firsts)):
+                add_replacements(table, *queries, *targets, own[part], tile, total)
 
     found = _sum_over_blocks(add, weights, lanes, (table.size,), n_jobs).reshape(table.shape)
     counts = np.zeros(matrix.shape)
@@ -98,13 +104,16 @@ def _sum_over_blocks(
     """`add(rows, columns, total)` for each block of columns, with the rows that weigh in it."""
     width = weights.shape[1]
     shares = max(min(_SHARES, 2**22 // math.prod(shape)), 2)
+    shares = min(shares, math.ceil(width / lanes))
 
     def share(first: int) -> np.ndarray:
-        total = np.zeros(shape)
-        for start in range(first * lanes, width, shares * lanes):
+        total, starts = np.zeros(shape), range(first * lanes, width, shares * lanes)
+        for done, start in enumerate(starts):
             rows = np.flatnonzero(weights[:, start : start + lanes].any(axis=1))
-            if len(rows):
-                add(rows, np.arange(start, min(start + lanes, width)), total)
+            with as_part("Aligning", done, len(starts)):
+                report("Aligning", 0.0)
+                if len(rows):
+                    add(rows, np.arange(start, min(start + lanes, width)), total)
         return total
 
     return sum(tracked_map("Aligning", share, range(shares), n_jobs), np.zeros(shape))

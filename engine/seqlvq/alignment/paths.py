@@ -8,9 +8,12 @@ replacements is tallied; every other symbol is gapped.
 A row is a flat array of [position, lane], and position 0 is the column before the tile.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..compiled import compiled
+from ..progress import PAUSE_CELLS, interruptible
 from ..vector import NARROW_BYTES, add_product, if_equal, is_zero, load, maximum, store
 from .scores import aligned, fill_profile
 
@@ -114,6 +117,7 @@ def _backward(
         low = at
 
 
+@interruptible("Aligning")
 @compiled
 def add_replacements(
     table: np.ndarray,
@@ -126,7 +130,8 @@ def add_replacements(
     weights: np.ndarray,
     tile: int,
     counts: np.ndarray,
-) -> None:
+    stop: np.ndarray,
+) -> Iterator[float]:
     """Add to `counts`, laid out like `table`, how often each replacement is on a best path.
 
     Query `chosen[k]` is aligned with one lane of targets, and counts `weights[k, lane]`. A way
@@ -147,7 +152,14 @@ def add_replacements(
     usage = aligned(symbols * stride, weights)
     rows[:stride] = 0
 
+    cells = 0
     for step in range(2 * tiles - 1):
+        cells += firsts[-1] // lanes * tile
+        if cells > PAUSE_CELLS:
+            yield step / (2 * tiles - 1)
+            if stop[0]:
+                return
+            cells = 0
         back = step >= tiles - 1
         index = 2 * tiles - 2 - step if back else step
         column = index * tile

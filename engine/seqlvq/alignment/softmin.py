@@ -7,11 +7,13 @@ Rows of the table and of the cost profile are flat arrays of [position, lane]; p
 border. Shorter targets are padded, and each lane's distance is read at its own length.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from ..compiled import compiled, inlined
+from ..progress import PAUSE_CELLS, interruptible
 from ..vector import WIDE_BYTES, at_most, decay, is_zero, load_wide, maximum, minimum, store
 
 
@@ -98,6 +100,7 @@ def _next_row(
         store(row, at, left)
 
 
+@interruptible("Aligning")
 @compiled
 def soft_distances(
     matrix: np.ndarray,
@@ -107,20 +110,28 @@ def soft_distances(
     offsets: np.ndarray,
     targets: np.ndarray,
     out: np.ndarray,
-) -> None:
+    stop: np.ndarray,
+) -> Iterator[float]:
     """`out[t]` = the soft distance from `query` to sequence t, for each t in `targets`."""
-    lanes = WIDE_BYTES // matrix.itemsize
+    lanes, cells = WIDE_BYTES // matrix.itemsize, 0
     for first in range(0, len(targets), lanes):
         block = targets[first : first + lanes]
         profile, slots, _, ends = _profile(matrix, query, codes, offsets, block)
         row = np.empty(profile.shape[1], matrix.dtype)
         _first_row(profile[0], row)
-        for symbol in query:
-            _next_row(row, profile[slots[symbol]], profile[0], beta, row)
+        for i in range(len(query)):
+            _next_row(row, profile[slots[query[i]]], profile[0], beta, row)
+            cells += len(row) // lanes
+            if cells > PAUSE_CELLS:
+                yield (first + len(block) * i / len(query)) / len(targets)
+                if stop[0]:
+                    return
+                cells = 0
         for lane in range(len(block)):
             out[block[lane]] = row[ends[lane]]
 
 
+@interruptible("Aligning")
 @compiled
 def add_gradient(
     matrix: np.ndarray,
@@ -132,7 +143,8 @@ def add_gradient(
     weights: np.ndarray,
     gradient: np.ndarray,
     cloud: np.ndarray,
-) -> None:
+    stop: np.ndarray,
+) -> Iterator[float]:
     """Add d/d(matrix) of sum weights[k] x distance(query, sequence block[k]) to `gradient`.
 
     One backward pass carries each cell's adjoint to its three sources. Only every sqrt(n)-th row
@@ -150,14 +162,19 @@ def add_gradient(
     for i in range((len(marks) - 1) * height):
         source, mark = marks[(i + height - 1) // height], marks[i // height + 1]
         _next_row(source, profile[slots[query[i]]], inserts, beta, mark)
+        if (i + 1) % height == 0:
+            yield i / len(query) / 4  # the way back takes three times as long
+            if stop[0]:
+                return
 
     usage = np.zeros(profile.shape, matrix.dtype)  # the adjoint of the profile
     adjoint = np.zeros(width, matrix.dtype)
-    zero, inserted = load_wide(adjoint, 0), usage[0]
+    blank, inserted = np.zeros(lanes, matrix.dtype), usage[0]
     tilt = 0.0 if len(cloud) else beta
     for lane in range(len(block)):
         adjoint[ends[lane]] = weights[lane]
     for mark in range(len(marks) - 1, -1, -1):
+        zero = load_wide(blank, 0)  # a vector must not live across a yield
         top, bottom = mark * height, min((mark + 1) * height, len(query))
         for at in range(0, width, lanes):
             store(strip, at, load_wide(marks, mark * width + at))
@@ -190,6 +207,10 @@ def add_gradient(
                 cloud[i + 1, 0] = adjoint[0]
             store(adjoint, 0, flow + from_corner)
             store(replaced, 0, load_wide(replaced, 0) + deleted + flow)
+        if mark:
+            yield 1 - 0.75 * top / len(query)
+            if stop[0]:
+                return
     for at in range(width - 1, lanes - 1, -1):  # the top border is all insertions
         inserted[at] += adjoint[at]
         adjoint[at - lanes] += adjoint[at]

@@ -13,17 +13,27 @@ from .costs import GAP, Costs
 @compiled
 def fill_table(a: np.ndarray, b: np.ndarray, matrix: np.ndarray, rows: int) -> np.ndarray:
     """The last `rows` rows of d*(a[:i], b[:j]), row i at `i % rows`: the Bellman equation."""
-    gap = len(matrix) - 1
-    table = np.zeros((rows, len(b) + 1))
-    for j in range(len(b)):
-        table[0, j + 1] = table[0, j] + matrix[gap, b[j]]
-    for i in range(len(a)):
+    table = np.empty((rows, len(b) + 1))
+    fill_rows(a, b, matrix, table, 0, len(a))
+    return table
+
+
+@compiled
+def fill_rows(
+    a: np.ndarray, b: np.ndarray, matrix: np.ndarray, table: np.ndarray, first: int, end: int
+) -> None:
+    """The rows of `fill_table` for `a[first:end]`, given those before."""
+    gap, rows = len(matrix) - 1, len(table)
+    if first == 0:
+        table[0, 0] = 0
+        for j in range(len(b)):
+            table[0, j + 1] = table[0, j] + matrix[gap, b[j]]
+    for i in range(first, min(end, len(a))):
         above, row, costs = table[i % rows], table[(i + 1) % rows], matrix[a[i]]
         left = row[0] = above[0] + costs[gap]
         for j in range(len(b)):
             best = min(above[j] + costs[b[j]], above[j + 1] + costs[gap])
             left = row[j + 1] = min(best, left + matrix[gap, b[j]])
-    return table
 
 
 @compiled

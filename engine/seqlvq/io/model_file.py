@@ -44,12 +44,12 @@ def opened(source: PathOrBytes, *prefixes: str) -> Iterator[tuple[Header, Arrays
     Whatever then fails is blamed on the file.
     """
     name = "The file" if isinstance(source, bytes) else Path(source).name
-    limit = limits.UPLOAD_BYTES * 4 if isinstance(source, bytes) else limits.MODEL_BYTES
     with io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
                 size = sum(member.file_size for member in archive.infolist())
-                limits.check(size, limit, "unpacked bytes", "Save a smaller run.")
+                limits.check(size, limits.MODEL_BYTES, "unpacked bytes", "Save a smaller run.")
+                limits.request(4 * size, "Save a smaller run.")  # as it becomes snapshots
                 header = _current(json.loads(archive.read("header.json")))
                 arrays = {
                     member.removesuffix(".npy"): np.load(io.BytesIO(archive.read(member)))

@@ -15,6 +15,7 @@ import numpy as np
 from ..alignment.gradient import weighted_gradient
 from ..compiled import compiled
 from ..data.alphabet import Encoded
+from ..progress import as_part
 from ..threads import parallel_map, row_blocks
 from .prototypes import Task
 from .sampling import chances, draw, thin_blocks
@@ -97,7 +98,8 @@ class Pairs:
             xs, ys = self.samples.take(rows[own_rows]), self.samples.take(landmarks[columns])
             if least < 1:
                 thin_blocks(own, xs.lengths + 1.0, ys.lengths + 1.0, (least, most), rng)
-            gradient[owner] = weighted_gradient(xs, ys, own, matrix, self.beta, self.n_jobs)
+            with as_part("Aligning", owner, len(self.matrices)):
+                gradient[owner] = weighted_gradient(xs, ys, own, matrix, self.beta, self.n_jobs)
         return (gradient + gradient.transpose(0, 2, 1)) / 2
 
     def _weights(

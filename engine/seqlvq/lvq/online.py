@@ -1,8 +1,11 @@
 """The paper's prototype update: sample by sample, keeping each prototype convex."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..compiled import compiled
+from ..progress import PAUSE_CELLS, interruptible
 from .glvq import Loss, sample_cost, winners
 from .prototypes import Space
 
@@ -19,6 +22,7 @@ def online_update(
     return np.ascontiguousarray(alphas.T)
 
 
+@interruptible("Moving prototypes")
 @compiled
 def _sweep(
     table: np.ndarray,
@@ -30,14 +34,21 @@ def _sweep(
     landmarks: np.ndarray,
     prototype_labels: np.ndarray,
     loss: Loss,
-) -> None:
+    stop: np.ndarray,
+) -> Iterator[float]:
     """alpha_l -= rate x dPhi/dd x (d_il - sum_l' alpha_l' d_ll'), over the class's landmarks."""
     members = [np.flatnonzero(labels[landmarks] == c) for c in range(prototype_labels[-1] + 1)]
     among = [np.ascontiguousarray(table[landmarks[own]][:, own]) for own in members]
     parts = [alphas[j][members[label]] for j, label in enumerate(prototype_labels)]
     mixed = [among[label] @ parts[j] for j, label in enumerate(prototype_labels)]
     distances = np.empty(len(alphas))
-    for i in order:
+    between_pauses = max(8 * PAUSE_CELLS // (len(landmarks) ** 2 // len(members)), 1)
+    for done in range(len(order)):
+        if (done + 1) % between_pauses == 0:
+            yield done / len(order)
+            if stop[0]:
+                return
+        i = order[done]
         rows = [table[i][own] for own in members]
         for j, label in enumerate(prototype_labels):
             distances[j] = rows[label] @ parts[j] - mixed[j] @ parts[j] / 2

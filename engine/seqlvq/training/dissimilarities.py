@@ -12,6 +12,7 @@ from ..alignment.costs import Costs
 from ..alignment.pairwise import distance_matrix
 from ..data.alphabet import Encoded, Symbols
 from ..errors import InputError
+from ..progress import as_part
 
 if TYPE_CHECKING:  # it brings in scikit-learn, which a run on alignment does not wait for
     from ..kernels.base import Kernel
@@ -78,7 +79,8 @@ class AlignmentCost:
         out = np.empty((len(xs), len(ys)), np.float32)
         for code, costs in enumerate(self.costs):
             own = np.flatnonzero(y_classes == code)
-            out[:, own] = between(columns.take(own), costs)
+            with as_part("Aligning", code, len(self.costs)):
+                out[:, own] = between(columns.take(own), costs)
         return out
 
 

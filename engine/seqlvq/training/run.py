@@ -11,6 +11,7 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..io.atomic import write_atomically
 from ..io.model_file import PathOrBytes
+from ..progress import stretches
 from . import storage
 from .history import Change, History
 from .settings import LIVE, Settings
@@ -37,10 +38,15 @@ class Run:
         kernel: Kernel | None = None,
         n_jobs: int | None = None,
     ) -> None:
-        self._trainers = [Trainer(train, test, settings, kernel=kernel, n_jobs=n_jobs)]
+        per_class = settings is not None and settings.per_class_costs
+        aligns_again = baseline and (per_class or kernel is not None)
+        learner, fixed = stretches(1, 1 if aligns_again else 0)
+        with learner:
+            self._trainers = [Trainer(train, test, settings, kernel=kernel, n_jobs=n_jobs)]
         if baseline:
-            fixed = self.trainer.settings.with_fixed_costs()
-            self._trainers.append(Trainer(train, test, fixed, n_jobs=n_jobs))
+            self.trainer.demand.check(trainers=2)
+            with fixed:
+                self._trainers.append(self.trainer.with_fixed_costs())
         self.notes: dict[str, Any] = {}
         self.history = History(self.trainer.settings)
         self._record()
@@ -73,9 +79,12 @@ class Run:
 
     def step(self) -> Snapshot:
         """One more epoch. If it is interrupted, the run is as it was."""
+        self.trainer.demand.check(len(self._trainers))
+        parts = stretches(*(sum(trainer.epoch_parts()) for trainer in self._trainers))
         try:
-            for trainer in self._trainers:
-                trainer.step()
+            for trainer, part in zip(self._trainers, parts, strict=True):
+                with part:
+                    trainer.step()
             return self._record()
         except BaseException:
             self._go_back_to(self.history)

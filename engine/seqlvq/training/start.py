@@ -37,21 +37,15 @@ def experiment(
     return Experiment.of(train, test, settings, rows, sample_weight)
 
 
-def dissimilarity(
-    experiment: Experiment, settings: Settings, kernel: Kernel | None
-) -> tuple[Dissimilarity, Settings]:
-    """What the prototypes first measure with, and the settings as they then hold."""
+def dissimilarity(experiment: Experiment, settings: Settings, kernel: Kernel | None) -> Dissimilarity:
+    """What the prototypes first measure with."""
     if kernel is not None:
-        return KernelDistance(_fitted(kernel, experiment)), settings.with_fixed_costs()
+        return KernelDistance(_fitted(kernel, experiment))
     first = costs(experiment.symbols, settings)
     matrices = len(experiment.train.classes) if settings.per_class_costs else 1
     entries = matrices * first.matrix.size
     limits.check(entries, limits.COSTS, "costs", "Use one matrix for all classes.")
-    rows = sum(sum(map(len, d.sequences)) for d in (experiment.train, experiment.test) if d)
-    cells = rows * sum(map(len, experiment.landmarks.sequences))
-    advice = "Use fewer landmarks, or fewer or shorter sequences."
-    limits.check(cells, limits.EPOCH_CELLS, "alignment cells in an epoch", advice)
-    return AlignmentCost((first,) * matrices, settings.beta), settings
+    return AlignmentCost((first,) * matrices, settings.beta)
 
 
 def _fitted(kernel: Kernel, experiment: Experiment) -> Kernel:

@@ -30,6 +30,11 @@ class Tables:
         """(training samples, landmarks), before saturation."""
         return self._measure(self.experiment.train)
 
+    def filled(self) -> "Tables":
+        """These tables, once the slow one is worked out."""
+        _ = self.distances
+        return self
+
     @cached_property
     def saturation(self) -> Saturation:
         nearest = self.distances[np.arange(len(self.distances)), self._nearest]

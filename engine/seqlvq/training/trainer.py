@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -11,8 +12,10 @@ from .. import limits
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..lvq.prototypes import Prototypes
+from ..progress import stretches
 from ..threads import serial_blas
 from . import start
+from .demand import Demand
 from .dissimilarities import Dissimilarity
 from .model import EXEMPLARS, Model
 from .rules import RULES, Learned
@@ -43,15 +46,26 @@ class Trainer:
     ) -> None:
         settings = settings or Settings()
         experiment = start.experiment(train, test, settings, sample_weight)
-        dissimilarity, settings = start.dissimilarity(experiment, settings, kernel)
+        if kernel is not None:
+            settings = settings.with_fixed_costs()
         self.n_jobs = n_jobs
+        self.demand = demand = Demand.of(experiment, settings, kernel is None, n_jobs)
+        if kernel is None:
+            demand.check_alignments()
+        demand.check()
+        fitting, training, testing = stretches(
+            0 if kernel is None else demand.train_table, demand.train_table, demand.test_table
+        )
+        with fitting:
+            dissimilarity = start.dissimilarity(experiment, settings, kernel)
         self._cache: Tables | None = Tables(experiment, dissimilarity, settings, n_jobs)
         with serial_blas():
-            means = start.prototypes(self._cache.space, settings.generator(0))
-            learned = Learned(
-                dissimilarity, Prototypes(means, means, settings.prototype_prior), None
-            )
-            self.snapshot = _snapshot(0, self._cache, learned, settings)
+            with training:
+                means = start.prototypes(self._cache.space, settings.generator(0))
+            prototypes = Prototypes(means, means, settings.prototype_prior)
+            with testing:
+                learned = Learned(dissimilarity, prototypes, None)
+                self.snapshot = _snapshot(0, self._cache, learned, settings)
 
     @classmethod
     def resume(cls, snapshot: Snapshot, n_jobs: int | None = None) -> Self:
@@ -59,6 +73,21 @@ class Trainer:
         trainer = cls.__new__(cls)
         trainer.snapshot, trainer.n_jobs, trainer._cache = snapshot, n_jobs, None
         return trainer
+
+    def with_fixed_costs(self) -> Trainer:
+        """A trainer that has the same start as this one, and whose costs stay as they start."""
+        last, fixed = self.snapshot, self.settings.with_fixed_costs()
+        if last.epoch or last.model.kernel is not None or self.settings.per_class_costs:
+            return Trainer(self.train, self.test, fixed, n_jobs=self.n_jobs)
+        twin = Trainer.resume(replace(last, settings=fixed), self.n_jobs)
+        twin._cache = self._cache
+        return twin
+
+    @cached_property
+    def demand(self) -> Demand:
+        """About how much work an epoch is, and how much memory it takes."""
+        last = self.snapshot
+        return Demand.of(last.experiment, last.settings, last.model.kernel is None, self.n_jobs)
 
     @property
     def train(self) -> Dataset:
@@ -78,16 +107,37 @@ class Trainer:
         last, settings, epoch = self.snapshot, self.settings, self.snapshot.epoch + 1
         limits.check(epoch, limits.EPOCHS, "epochs", "Start a new run.")
         rng = settings.generator(epoch)
+        recalling, costs, training, moving, testing = stretches(*self.epoch_parts())
         with serial_blas():
-            learned = RULES[settings.rule].step(last, self._tables(last.model.dissimilarity), rng)
+            with recalling:
+                tables = self._tables(last.model.dissimilarity).filled()
+            with costs:
+                learned = RULES[settings.rule].step(last, tables, rng)
             tables = self._tables(learned.dissimilarity)
-            learned = learned._replace(prototypes=tables.moved(learned.prototypes, settings, rng))
+            with training:
+                tables.filled()
+            with moving:
+                moved = tables.moved(learned.prototypes, settings, rng)
+            learned = learned._replace(prototypes=moved)
             still = learned.prototypes.coefficients is last.model.coefficients and last.held_out
             if still and learned.dissimilarity is last.model.dissimilarity:
                 self.snapshot = replace(last, epoch=epoch, prototypes=learned.prototypes)
             else:
-                self.snapshot = _snapshot(epoch, tables, learned, settings)
+                with testing:
+                    self.snapshot = _snapshot(epoch, tables, learned, settings)
         return self.snapshot
+
+    def epoch_parts(self) -> list[float]:
+        """The work in each part of the next `step`, by which it reports its progress."""
+        demand, learns = self.demand, self.settings.rule != "fixed"
+        kept = self._cache and self._cache.dissimilarity is self.snapshot.model.dissimilarity
+        return [
+            0 if kept else demand.train_table,
+            demand.costs,
+            demand.train_table if learns else 0,
+            demand.prototypes,
+            demand.test_table if learns or not kept else 0,
+        ]
 
     def change(self, **values: Any) -> Snapshot:
         """Change settings for the coming epochs; only those in `settings.LIVE` can."""
@@ -114,10 +164,13 @@ class Trainer:
         edited[owners, row, column] = edited[owners, column, row] = True
         alignment = model.alignment.with_matrices(np.where(edited, cost, matrices))
         descent = last.descent and last.descent.with_costs(edited, cost)
+        learned = Learned(alignment, last.prototypes, descent)
+        training, testing = stretches(self.demand.train_table, self.demand.test_table)
         with serial_blas():
-            learned = Learned(alignment, last.prototypes, descent)
-            tables = self._tables(alignment)
-            self.snapshot = _snapshot(last.epoch, tables, learned, last.settings)
+            with training:
+                tables = self._tables(alignment).filled()
+            with testing:
+                self.snapshot = _snapshot(last.epoch, tables, learned, last.settings)
         return self.snapshot
 
     def __getstate__(self) -> dict[str, Any]:

@@ -136,14 +136,11 @@ def test_automatic_scale_is_one_factor_and_leaves_equal_sequences_alone(train):
 
 
 @named_kernels
-def test_work_is_reported_and_a_cancelled_fit_changes_nothing(kind, train, strings, monkeypatch):
+def test_work_is_reported_and_a_cancelled_fit_changes_nothing(kind, train, strings):
     kernel, calls = clone(kind).fit(train), []
-    with reporting(lambda stage, share: calls.append((threading.get_ident(), share))):
+    with reporting(lambda stage, share: calls.append(share)):
         clone(kind).fit_transform(strings(300, 3, 9))
-    assert {thread for thread, _ in calls} == {threading.get_ident()}
-    assert all(0 <= share <= 1 for _, share in calls)
-    # Only the caller's thread reports, so with helpers the number of reports varies by chance.
-    monkeypatch.setattr("seqlvq.threads.CORES", 1)
+    assert all(0 <= share <= 1 for share in calls)
     before, other = kernel.transform(train), strings(40, 3, 9)
     with reporting(lambda *_: calls.append(None)):
         calls.clear()
