@@ -1,6 +1,11 @@
+import errno
+import json
 import os
+import re
+import pty
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +15,7 @@ from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
 import seqlvq
 from command_line import EXAMPLES, MOTIFS, SEQLVQ, invoke, refusal, result, table, write
+from seqlvq_dashboard.cli import stopping
 
 
 @pytest.fixture(autouse=True)
@@ -144,7 +150,7 @@ def test_ctrl_c_saves_the_last_finished_epoch():
     assert_holds("on", trained(seqlvq.load("gap"), epochs=epoch + 2))
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_stopped_run_survives_a_second_signal_and_remembers_its_goal(number, monkeypatch):
     step, write_file = seqlvq.Trainer.step, seqlvq.io.write_atomically
 
@@ -158,9 +164,66 @@ def test_a_stopped_run_survives_a_second_signal_and_remembers_its_goal(number, m
             seqlvq.io, "write_atomically", lambda *a: signal.raise_signal(number) or write_file(*a)
         )
         assert invoke("train", "gap", "--epochs", 4, "-o", "m").status == 130
-    assert seqlvq.read_model("m")[2] == 2
+    assert seqlvq.read_model("m")[2] == 3
     result("train", "--resume", "m")
     assert_holds("m.seqlvq", trained(seqlvq.load("gap"), epochs=4))
+
+
+def test_a_closed_terminal_shows_a_slow_epoch_moving_and_then_leaves_a_saved_run():
+    rows = np.random.default_rng(0).choice(list("ACGT"), (2, 5000))
+    write("long.csv", ["sequence", "label"], *zip(map("".join, rows), "xy", strict=True))
+    ours, theirs = pty.openpty()
+    words = [SEQLVQ, "train", "long.csv", "--beta", "1", "--epochs", "1", "-o", "m"]
+    with subprocess.Popen(words, env=os.environ | {"TERM": "xterm"}, stderr=theirs) as process:
+        try:
+            os.close(theirs)
+            shown = ""
+            while not re.search(r"Epoch.* [1-4]\d%", shown):
+                shown = os.read(ours, 65536).decode(errors="replace")
+            os.close(ours)
+            process.send_signal(signal.SIGHUP)
+            process.wait(60)
+        finally:
+            process.kill()
+    assert seqlvq.load_run("m").snapshot.epoch == 0
+
+
+def test_work_that_checks_no_flag_is_interrupted_all_the_same(monkeypatch):
+    def deaf(*_, **__):
+        signal.raise_signal(signal.SIGINT)
+        for _ in range(3000):
+            time.sleep(0.01)
+        pytest.fail("not interrupted")
+
+    monkeypatch.setattr(stopping, "PATIENCE", 0.05)
+    monkeypatch.setattr(seqlvq, "load", deaf)
+    done = invoke("train", "gap")
+    assert (done.status, done.err) == (130, "Interrupted.\n")
+
+
+@pytest.mark.parametrize("held", ["m.seqlvq", "*"])
+def test_a_failed_final_write_costs_neither_the_model_nor_the_other_files(
+    held, monkeypatch, tmp_path_factory
+):
+    write_file = seqlvq.io.write_atomically
+
+    def locked(path, content):
+        if path.match(held) and path.resolve().parent == Path.cwd():
+            raise OSError(errno.EACCES, "Permission denied", str(path))
+        write_file(path, content)
+
+    monkeypatch.setattr(seqlvq.io, "write_atomically", locked)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path_factory.mktemp("spare")))
+    done = invoke("train", "gap", "--epochs", 3, "-o", "m.seqlvq", "--history", "h", "--json")
+    files = json.loads(done.out)["files"]
+    assert done.status == 1 and f"Permission denied. It is kept as {files['model']}." in done.err
+    assert_holds(files["model"], trained(seqlvq.load("gap")))
+    assert len(table(files["history"])) == 4
+
+
+def test_closed_output_streams_are_no_error():
+    done = subprocess.run(["sh", "-c", f'"{SEQLVQ}" train gap --epochs 1 -o m >&- 2>&-'])
+    assert done.returncode == 0 and seqlvq.read_model("m")[2] == 1
 
 
 def test_a_kernel_takes_the_place_of_alignment():

@@ -151,6 +151,18 @@ def test_arrays_that_do_not_fit_are_refused(member, change):
         load_run(rewritten(VERSION_1.read_bytes(), f"{member}.npy", alter))
 
 
+@pytest.mark.parametrize("member", ["moments", "smooth_costs", "costs", "coefficients", "means"])
+def test_a_run_with_nan_in_what_it_goes_on_from_is_refused(member):
+    def spoil(content):
+        values, buffer = np.load(io.BytesIO(content)), io.BytesIO()
+        values.flat[-1] = np.nan
+        np.save(buffer, values)
+        return buffer.getvalue()
+
+    with pytest.raises(InputError, match="damaged|cannot be loaded"):
+        load_run(rewritten(VERSION_1.read_bytes(), f"run/0/{member}.npy", spoil))
+
+
 def test_a_model_alone_is_no_run(tmp_path):
     load_model(VERSION_1).save(tmp_path / "m.seqlvq")
     with pytest.raises(InputError, match="no run"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -18,7 +19,7 @@ def path(text: str) -> Path:
 
 
 def unused(stem: str, suffix: str) -> Path:
-    """A name in the working folder that no file has yet."""
+    """A name that no file has yet."""
     names = (Path(f"{stem}-{n}{suffix}" if n > 1 else stem + suffix) for n in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
@@ -44,7 +45,27 @@ def check(outputs: Iterable[Path | None], inputs: Iterable[str | Path]) -> None:
             raise seqlvq.InputError(f"Cannot write {output}: {error.strerror}.") from None
 
 
-def write(what: str, output: Path, content: str | bytes, report: Report) -> None:
-    seqlvq.io.write_atomically(output, content.encode() if isinstance(content, str) else content)
+def write(what: str, output: Path, content: str | bytes, report: Report) -> Path:
+    """Write to `output`, or else wherever it can be kept; the command then fails at its end."""
+    content = content.encode() if isinstance(content, str) else content
+    try:
+        seqlvq.io.write_atomically(output, content)
+    except OSError as error:
+        wanted, output = output, _rescue(output, content, error)
+        report.failures.append(f"Cannot write {wanted}: {error.strerror}. It is kept as {output}.")
     files = report.values.get("files", {}) | {what: str(output)}
     report.add(f"Wrote {what}: {output}", files=files)
+    return output
+
+
+def _rescue(output: Path, content: bytes, cause: OSError) -> Path:
+    """Another name beside `output`, if only that file is held; or else a temporary folder."""
+    with suppress(OSError):
+        beside = unused(str(output.with_name(f"{output.stem}-rescued")), output.suffix)
+        seqlvq.io.write_atomically(beside, content)
+        return beside
+    with suppress(OSError):
+        elsewhere = Path(tempfile.mkdtemp(prefix="seqlvq-")) / output.name
+        seqlvq.io.write_atomically(elsewhere, content)
+        return elsewhere
+    raise cause

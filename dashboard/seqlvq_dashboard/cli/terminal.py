@@ -7,8 +7,12 @@ import re
 import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
+
+import seqlvq
+
+from .stopping import stoppable
 
 # Control characters, line separators and the marks that reverse the direction of text.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -28,7 +32,8 @@ def flag(name: str) -> str:
 
 
 def tell(text: object) -> None:
-    print(plain(text), file=sys.stderr, flush=True)
+    with suppress(OSError):  # the terminal may have gone, which must not cost the work
+        print(plain(text), file=sys.stderr, flush=True)
 
 
 class Report:
@@ -38,6 +43,7 @@ class Report:
         self.as_json = as_json
         self.values: dict[str, Any] = {"notes": []}
         self.lines: list[str] = []
+        self.failures: list[str] = []  # which end the command once all else is done
 
     def note(self, *notes: str) -> None:
         """Say something at once, while there is still time to stop."""
@@ -60,11 +66,16 @@ class Report:
         else:
             text = "\n".join(map(plain, self.lines)).strip()
             print(text, file=sys.stderr if stdout_taken else sys.stdout)
+        if self.failures:
+            raise seqlvq.InputError(" ".join(self.failures))
 
 
 @contextmanager
-def progress(title: str, shown: bool = True) -> Iterator[Callable[..., None]]:
-    """A bar on a terminal, moved by calling `update(done, total, status="")`."""
+def progress(title: str, shown: bool = True, stepwise: bool = False) -> Iterator[Callable[..., None]]:
+    """A bar on a terminal, for work that Ctrl-C stops. It gives `update(done, total, status="")`.
+
+    In between, the engine's reports move it. They are of the whole or, if `stepwise`, of one step.
+    """
     from rich import progress as bars
     from rich.console import Console
 
@@ -72,17 +83,34 @@ def progress(title: str, shown: bool = True) -> Iterator[Callable[..., None]]:
     bar = bars.Progress(
         bars.TextColumn(title),
         bars.BarColumn(),
+        bars.TaskProgressColumn(),
         bars.TextColumn("{task.description}", markup=False),
-        bars.TimeRemainingColumn(),
+        bars.TimeRemainingColumn(compact=True),
+        bars.TextColumn("left (Ctrl-C stops)"),
         console=console,
         transient=True,
         redirect_stdout=False,
         disable=not (shown and console.is_terminal),
     )
-    task = bar.add_task("starting", total=None)
+    task = bar.add_task("", total=None)
+    start, length = 0.0, 1.0  # of the stretch that the engine reports on
+
+    def move(share: float) -> None:
+        check()
+        if share > bar.tasks[0].completed:
+            bar.update(task, completed=share, total=1.0)
 
     def update(done: int, total: int, status: str = "") -> None:
-        bar.update(task, completed=done, total=total, description=f"{done:,}/{total:,} {status}")
+        nonlocal start, length
+        if stepwise:
+            start, length = done / total, 1 / total
+        bar.update(task, description=f"{done:,}/{total:,} {status}")
+        move(done / total)
 
-    with bar:
-        yield update
+    with stoppable() as check, seqlvq.reporting(lambda _, share: move(start + share * length)):
+        bar.start()
+        try:
+            yield update
+        finally:
+            with suppress(OSError):
+                bar.stop()

@@ -10,16 +10,13 @@ examples:
 from __future__ import annotations
 
 import re
-import signal
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import seqlvq
 
-from . import exports, inputs, outputs, settings, terminal
+from . import exports, inputs, outputs, settings, stopping, terminal
 from .terminal import Report
 
 USAGE = "DATA... [options]"
@@ -66,30 +63,29 @@ def run(args: Namespace) -> None:
     read = [args.resume] if args.resume else inputs.paths(args.data, args.test)
     outputs.check([output, *exports.paths(args).values()], read + settings.files(args))
 
-    with terminal.progress("Epoch") as update:
+    with terminal.progress("Loading"):
         run = _resume(args, report) if args.resume else _start(args, report)
-        first = run.snapshot.epoch
-        goal = settings.epochs(args, max(first, run.notes.get(_GOAL, settings.EPOCHS)))
-        if goal < first:
-            raise seqlvq.InputError(f"The run is at epoch {first}; --epochs cannot be lower.")
-        run.notes[_GOAL] = goal
-        with _stoppable() as stops:
-            # Compiled code can swallow the exception, so the loop looks at `stops` as well.
-            with suppress(KeyboardInterrupt):
-                while run.snapshot.epoch < goal and not stops:
-                    update(run.snapshot.epoch, goal, _status(run.snapshot))
-                    run.step()
-                stops.append(None)  # from here on, a signal must not cut the saving short
-            stopped = stops[0] is not None
-            _describe(run, stopped, report)
-            if args.output or not args.resume or run.snapshot.epoch > first:
-                output = args.output or _default_output(args)  # another run may have taken it
-                outputs.write("model", output, seqlvq.run_bytes(run), report)
-            else:
-                output = args.resume
+    first = run.snapshot.epoch
+    goal = settings.epochs(args, max(first, run.notes.get(_GOAL, settings.EPOCHS)))
+    if goal < first:
+        raise seqlvq.InputError(f"The run is at epoch {first}; --epochs cannot be lower.")
+    run.notes[_GOAL] = goal
+    with stopping.unstoppable():
+        with suppress(KeyboardInterrupt), terminal.progress("Epoch", stepwise=True) as update:
+            while run.snapshot.epoch < goal:
+                update(run.snapshot.epoch, goal, _status(run.snapshot))
+                run.step()
+        stopped = run.snapshot.epoch < goal
+        _describe(run, stopped, report)
+        if args.output or not args.resume or run.snapshot.epoch > first:
+            output = args.output or _default_output(args)  # another run may have taken it
+            output = outputs.write("model", output, seqlvq.run_bytes(run), report)
+        else:
+            output = args.resume
     if stopped:
         terminal.tell(f"Epoch {run.snapshot.epoch} is saved; go on with --resume {output}")
-    exports.write(args, run, report)
+    with terminal.progress("Writing"):
+        exports.write(args, run, report)
     report.show()
     if stopped:
         raise KeyboardInterrupt
@@ -98,24 +94,6 @@ def run(args: Namespace) -> None:
 def _default_output(args: Namespace) -> Path:
     stem = Path(args.resume or args.data[0]).stem
     return outputs.unused(re.sub(r"\W+", "-", stem).strip("-")[:80] or "model", ".seqlvq")
-
-
-@contextmanager
-def _stoppable() -> Iterator[list[Any]]:
-    """The signals received. Ctrl-C or SIGTERM interrupts only while this list is empty."""
-    stops: list[Any] = []
-
-    def stop(number: int, _: Any) -> None:
-        stops.append(number)
-        if len(stops) == 1:
-            raise KeyboardInterrupt
-
-    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield stops
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 def _start(args: Namespace, report: Report) -> seqlvq.Run:

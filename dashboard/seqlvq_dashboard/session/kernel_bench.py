@@ -11,9 +11,9 @@ import numpy as np
 
 import seqlvq
 from seqlvq import Dataset, Settings, kernels
+from seqlvq.layout import Sample, shown_rows
 
 from .kernel_choice import KernelChoice
-from .sample import Sample, shown_rows
 
 if TYPE_CHECKING:
     from seqlvq import Dissimilarity

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import param
 
 from seqlvq import COST_SETTINGS, InputError, Settings, limits
+from seqlvq.layout import written as written
 
 from .recipe import Recipe
 
@@ -114,10 +115,3 @@ def differing(all_settings: list[Settings]) -> list[str]:
     """The names of the settings in which some of these differ."""
     first = all_settings[0].values()
     return [name for name in first if any(getattr(s, name) != first[name] for s in all_settings)]
-
-
-def written(value: Any) -> str:
-    """A setting's value as one would type it."""
-    if isinstance(value, float):
-        return f"{value:g}"
-    return str(value).lower() if isinstance(value, str | int | None) else "given"

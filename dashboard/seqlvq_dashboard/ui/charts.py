@@ -10,6 +10,9 @@ from bokeh import events, models
 from bokeh.core.properties import validate
 from bokeh.plotting import figure
 
+from seqlvq.layout import round_limits as round_limits
+from seqlvq.layout import round_up as round_up
+
 from .html import Node, el
 from .theme import Theme, packed
 
@@ -200,21 +203,6 @@ def style(plot: models.Plot, theme: Theme) -> None:
 def _shortened(names: Sequence[Any], most: int = 0) -> list[str]:
     most = most or max(10, 36 // max(len(names), 1))
     return [text if len(text) <= most else text[: most - 1] + "…" for text in map(str, names)]
-
-
-def round_up(value: float) -> float:
-    """The next round number, so that a colour scale seldom changes during a run."""
-    if not value > 0:
-        return 1.0
-    power = 10.0 ** math.floor(math.log10(value))
-    return power * next(s for s in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if s * power >= value * 0.999)
-
-
-def round_limits(values: np.ndarray) -> tuple[float, float]:
-    """A colour scale for a matrix that leaves out the extremes, above all the diagonal."""
-    low, high = np.quantile(values[::3], [0.01, 0.99])
-    step = round_up((high - low) / 6 if high - low > 1e-6 * abs(high) else abs(high) / 6)
-    return low // step * step, (high // step + 1) * step
 
 
 def _inline(column: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from .. import markup
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..io.atomic import write_atomically
@@ -130,6 +131,26 @@ class Run:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a model file that also holds the data and the history; see `load_run`."""
         write_atomically(path, run_bytes(self))
+
+    def __repr__(self) -> str:
+        return repr(self.snapshot).replace("Snapshot", "Run at", 1)
+
+    def _repr_html_(self) -> str:
+        last, names = self.snapshot, ("this run", "fixed costs")
+        rows = [
+            [
+                name,
+                *(f"{scores.accuracy:.1%}" if scores else "none" for scores in (s.train, s.test)),
+            ]
+            for name, s in zip(names, self.history.frames[-1], strict=False)
+        ]
+        parts = [markup.table(("accuracy", "train", "test"), rows)]
+        if last.model.kernel is None:
+            if last.settings.per_class_costs:
+                parts.append(markup.line("The mean of the classes' costs:"))
+            parts.append(markup.cost_table(last.costs.names, last.costs.matrix))
+        title = f"Run on {self.history.train.name or 'sequences'} at epoch {last.epoch:,}"
+        return markup.card(title, *parts, simulated=last.experiment.simulated)
 
     def _go_back_to(self, history: History) -> None:
         self.history = history

@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from seqlvq import Costs
+from seqlvq.layout import MOST_SYMBOLS, round_up
 
 from ...session.state import State
-from ...ui.charts import round_up
 from ...ui.controls import button, select, switch
 from ...ui.html import Node, el
 from ...ui.theme import COST_PALETTE
 from ..parts.base import Card, caption, no_costs
-from ..parts.cost_grid import MOST_SYMBOLS, CostGrid
+from ..parts.cost_grid import CostGrid
 from . import stability
 
 MODES = {

@@ -1,12 +1,11 @@
 """How kernels are named and coloured on the page."""
 
 from seqlvq.kernels import KERNELS
+from seqlvq.layout import round_limits
+from seqlvq.palette import KERNEL_PALETTE as KERNEL_PALETTE
 
 from ...session.kernel_bench import Measures
-from ...ui.charts import round_limits
-from ...ui.theme import DISTANCE_PALETTE
 
-KERNEL_PALETTE = DISTANCE_PALETTE[::-1]  # bright is alike here too
 SVM_HELP = "The test accuracy of an SVM trained on this matrix."
 _SHORT = {
     "marginalized": "Marginalized",

@@ -1,9 +1,10 @@
 """How numbers, symbols and edits are written on the page."""
 
-from seqlvq import Costs
 from seqlvq.data import Symbols
+from seqlvq.layout import GAP as GAP
+from seqlvq.layout import edit_name as edit_name
+from seqlvq.layout import symbol_name as symbol_name
 
-GAP = "–"
 PARTS = {
     "train": ("Train", "The sequences that the model learns from."),
     "test": ("Test", "The sequences that are held out."),
@@ -16,17 +17,6 @@ def percent(share: float) -> str:
 
 def number(value: float) -> str:
     return f"{value + 0:.3g}".replace("-", "−")
-
-
-def symbol_name(symbol: str) -> str:
-    return symbol.replace(" ", "␣")
-
-
-def edit_name(costs: Costs, row: int, column: int) -> str:
-    """An entry of the scoring matrix, as "A ↔ B" or "A ↔ gap"."""
-    symbols = costs.alphabet.symbols
-    names = (symbol_name(symbols[k]) if k < len(symbols) else "gap" for k in sorted((row, column)))
-    return " ↔ ".join(names)
 
 
 def spelled(sequence: Symbols, most: int = 150) -> str:

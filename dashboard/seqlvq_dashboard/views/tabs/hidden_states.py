@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from seqlvq.data import Symbols
+from seqlvq.layout import emissions_over, numbered
 
 from ...session.kernel_worker import outcome_of
 from ...session.state import State
@@ -41,8 +42,7 @@ def states_of(state: State) -> States | None:
     outcome = outcome_of(state, SOURCE)
     if not (outcome and outcome.measures and (hmm := outcome.measures.hmm)):
         return None
-    symbols = [symbol for symbol in state.train.alphabet if symbol in hmm.alphabet_]
-    emissions = hmm.emissions_[:, [hmm.alphabet_.index(symbol) for symbol in symbols]]
+    symbols, emissions = emissions_over(hmm, state.train.alphabet)
     sequence = state.selected()[0]
     return States(hmm, symbols, emissions, sequence, hmm.posteriors([sequence])[0].T)
 
@@ -60,9 +60,9 @@ class Probabilities:
         thinned = values[:, :: 1 + columns // MOST_COLUMNS]
         self.heatmap.show(thinned, KERNEL_PALETTE, 0, 1, values.shape)
         chart.frame((0, columns), (rows, 0))
-        chart.name_ticks(chart.figure.yaxis[0], *_numbered(rows))
+        chart.name_ticks(chart.figure.yaxis[0], *numbered(rows))
         if names is None or columns > MOST_NAMED:
-            chart.name_ticks(chart.figure.xaxis[0], *_numbered(columns))
+            chart.name_ticks(chart.figure.xaxis[0], *numbered(columns))
         else:
             places = [column + 0.5 for column in range(columns)]
             chart.name_ticks(chart.figure.xaxis[0], places, list(map(symbol_name, names)))
@@ -141,12 +141,3 @@ def _selected(state: State) -> list[Node]:
         el("span.cut", name),
         label_tag(state, label),
     ]
-
-
-def _numbered(count: int) -> tuple[list[float], list[int]]:
-    """The places and numbers of up to about eight of `count` cells."""
-    step = next(
-        s * 10**power for power in range(6) for s in (1, 2, 5) if count <= 8 * s * 10**power
-    )
-    numbers = list(range(step, count + 1, step))
-    return [number - 0.5 for number in numbers], numbers

@@ -8,6 +8,7 @@ import numpy as np
 from bokeh import models
 
 from seqlvq import limits
+from seqlvq.layout import mean_and_spread
 
 from ....session.state import State
 from ....ui.charts import Chart
@@ -56,8 +57,7 @@ class Overlay:
     def show(self, state: State, curves: Sequence[tuple[str, str, np.ndarray]]) -> Node:
         """`curves` holds a name, a colour and (runs, epochs) accuracies for each line."""
         names, colours, runs = map(list, zip(*curves, strict=True))
-        means = [values.mean(axis=0) for values in runs]
-        spreads = [values.std(axis=0, ddof=min(len(values) - 1, 1)) for values in runs]
+        means, spreads = map(list, zip(*map(mean_and_spread, runs), strict=True))
         epochs = [np.arange(len(mean), dtype=float) for mean in means]
         bands = [
             np.r_[m - s, (m + s)[::-1]].clip(0, 1) for m, s in zip(means, spreads, strict=True)

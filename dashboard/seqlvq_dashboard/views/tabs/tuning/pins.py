@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from seqlvq import InputError
+from seqlvq.layout import round_up
 
 from ....session.kernel_choice import KernelChoice
 from ....session.state import State
 from ....session.tuning_state import MOST_PINS, Pin, differing, written
-from ....ui.charts import round_up
 from ....ui.controls import button
 from ....ui.html import Node, el
 from ....ui.theme import COST_PALETTE, SYMBOL_COLOURS
