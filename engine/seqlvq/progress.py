@@ -40,6 +40,18 @@ def report(stage: str, share: float) -> None:
         callback(stage, share)
 
 
+def checking(check: Callable[[], object]) -> AbstractContextManager[None]:
+    """Call `check`, which may raise to cancel, before each report of the work in this block."""
+    outer = _callback.get()
+
+    def checked(stage: str, share: float) -> None:
+        check()
+        if outer:
+            outer(stage, share)
+
+    return reporting(checked)
+
+
 @contextmanager
 def reporting_between(start: float, end: float, stage: str = "") -> Iterator[None]:
     """Report the work in this block as that stretch of a longer job."""
