@@ -1,10 +1,16 @@
-"""The paper's three experiments under its own preset, the teaching preset and the defaults."""
+"""The paper's three experiments under its own preset, the teaching preset and the defaults.
+
+Its three figures are drawn anew, into the folder that is named, or else into build/paper.
+"""
+
+import sys
+from pathlib import Path
 
 import numpy as np
 
 import seqlvq
 from common import row, table
-from seqlvq import Settings, Trainer
+from seqlvq import Run, Settings, Trainer, plot
 
 SEEDS = range(20)
 CHROMOSOME_STEP = 5e-5
@@ -18,6 +24,34 @@ def experiments():
         yield "chromosomes 4, 5, 6", "chromosomes", options
     else:
         yield "chromosomes 4, 5, 6 (simulated)", "chromosomes-simulated", options
+
+
+def paper_settings(options):
+    return Settings.paper(hebbian_rate=CHROMOSOME_STEP) if options else Settings.paper()
+
+
+def draw_figures(folder):
+    """From the first seed, as the paper shows one run of each experiment."""
+    found = []
+    for _, name, options in experiments():
+        data = seqlvq.load(name, seed=SEEDS[0], **options)
+        run = Run(*data.split(0.5, SEEDS[0]), paper_settings(options).replace(seed=SEEDS[0]))
+        for _ in range(10):
+            run.step()
+        found.append(run)
+    replacement, gap, chromosomes = found
+    start = replacement.history.start_costs
+    matrices = {"Standard costs": start, "Replacement data": replacement, "Gap data": gap}
+    figures = (
+        plot.curves(replacement, cost=False) + plot.curves(gap, cost=False),
+        plot.costs(matrices),
+        plot.curves(chromosomes, cost=False) + plot.costs(chromosomes.snapshot),
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, figure in enumerate(figures, 1):
+        for ending in ("svg", "pdf", "png"):
+            plot.save(figure, folder / f"figure-{number}.{ending}")
+    print(f"The paper's three figures are in {folder}.")
 
 
 def runs(name, options, settings, epochs=10):
@@ -47,10 +81,11 @@ def cheapest(costs):
 
 
 def main():
+    draw_figures(Path(sys.argv[1] if len(sys.argv) > 1 else "build/paper"))
     columns = "paper, fixed costs", "paper", "defaults, fixed costs", "defaults", "paper's costs"
     table("Test accuracy in %: mean ± standard deviation (seeds with 100%)", "data", *columns)
     for title, name, options in experiments():
-        paper = Settings.paper(hebbian_rate=CHROMOSOME_STEP) if options else Settings.paper()
+        paper = paper_settings(options)
         set_ups = paper.with_fixed_costs(), paper, Settings(rule="fixed"), Settings()
         found = [runs(name, options, settings) for settings in set_ups]
         row(title, *(summary(curves[:, -1]) for curves, _ in found), cheapest(found[1][1]))

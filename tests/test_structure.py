@@ -21,7 +21,7 @@ LAYERS = {
     ],
     "seqlvq_dashboard": ["ui", "session", "views", "app", "server", "cli"],
 }
-PARTS = "data", "io", "kernels", "export", "limits", "palette", "layout"
+PARTS = "data", "io", "kernels", "export", "limits", "palette", "layout", "plot"
 PUBLIC = ["seqlvq", *(f"seqlvq.{name}" for name in PARTS)]
 FILES = {
     ".".join(path.relative_to(ROOT / top).with_suffix("").parts).removesuffix(".__init__"): path
@@ -64,9 +64,20 @@ def test_each_part_imports_only_from_below(package):
     assert pairs and [pair for pair in pairs if layer(pair[1]) > layer(pair[0])] == []
 
 
-def test_the_engine_imports_no_user_interface():
-    used = {name.split(".")[0] for m in FILES if m.split(".")[0] == "seqlvq" for name in imports(m)}
-    assert "numba" in used and not used & {"panel", "bokeh", "holoviews", "seqlvq_dashboard"}
+def packages_used_by(modules):
+    return {name.split(".")[0] for module in modules for name in imports(module)}
+
+
+def test_the_engine_imports_no_user_interface_and_only_plot_draws():
+    plot = {module for module in FILES if module.startswith("seqlvq.plot")}
+    engine = {module for module in FILES if module.split(".")[0] == "seqlvq"}
+    assert "numba" in packages_used_by(engine) and "holoviews" in packages_used_by(plot)
+    assert not packages_used_by(engine) & {"panel", "seqlvq_dashboard"}
+    assert "bokeh" not in packages_used_by(engine - plot)
+    assert not packages_used_by(set(FILES) - plot) & {"holoviews", "matplotlib"}
+    assert [
+        module for module in engine - plot if "seqlvq.plot" in FILES[module].read_text("utf-8")
+    ] == []
 
 
 def test_the_dashboard_uses_only_public_names_of_the_engine():
@@ -94,4 +105,4 @@ def test_what_is_imported_is_declared_and_nothing_else():
     tops -= {*sys.stdlib_module_names, *LAYERS, "distributed"}  # the last is an extra
     known = packages_distributions()
     imported = {known[top][0].lower().replace("_", "-") for top in tops}
-    assert declared == imported | {"holoviews", "matplotlib"}  # for the figures
+    assert declared == imported

@@ -144,5 +144,3 @@ def interruptible(stage: str) -> Callable[[Callable[..., Iterator[float]]], Call
         return call
 
     return decorate
-
-

@@ -1,8 +1,8 @@
 import errno
 import json
 import os
-import re
 import pty
+import re
 import signal
 import subprocess
 import time

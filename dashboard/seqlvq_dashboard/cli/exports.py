@@ -1,4 +1,4 @@
-"""The tables and matrices that `train` can write beside the model."""
+"""The tables, matrices and figures that `train` can write beside the model."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 
 import seqlvq
 
-from . import outputs
+from . import figures, inputs, outputs
 from .terminal import Report
 
 DISTANCE_ROWS = 5_000
@@ -19,18 +19,42 @@ _FILES = {
     "history": "Accuracy and GLVQ cost of every epoch, as CSV.",
     "distances": "The learned distances among the training sequences, as CSV.",
     "predictions": "The prediction for each training and test row, as CSV.",
+    "methods": "A paragraph with the version, data, split, settings and citations.",
+    "replay": "An HTML page that plays the run, offline.",
 }
+FIGURES = "costs", "curves", "kernel-matrix", "map", "confusion"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("further files to write").add_argument
     for name, text in _FILES.items():
         add(f"--{name}", type=outputs.path, metavar="FILE", help=text)
+    add(
+        "--figure",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("KIND", "FILE"),
+        help=f"A figure as .svg, .pdf, .png or .html: {', '.join(FIGURES)}. May be repeated.",
+    )
     add("--costs-of", metavar="LABEL", help="With a matrix per class: this one, not their mean.")
 
 
 def paths(args: Namespace) -> dict[str, Path]:
+    drawn = {f"figure {k}": output for k, (_, output) in enumerate(_figures(args))}
+    return _files(args) | drawn
+
+
+def _files(args: Namespace) -> dict[str, Path]:
     return {name: output for name in _FILES if (output := getattr(args, name))}
+
+
+def _figures(args: Namespace) -> list[tuple[str, Path]]:
+    for kind, name in args.figure:
+        if kind not in FIGURES:
+            raise seqlvq.InputError(f"--figure draws {', '.join(FIGURES)}; not {kind!r:.40}.")
+        seqlvq.plot.file_format(name)
+    return [(kind, outputs.path(name)) for kind, name in args.figure]
 
 
 def check(args: Namespace, train: seqlvq.Dataset, on_kernel: bool) -> None:
@@ -38,6 +62,11 @@ def check(args: Namespace, train: seqlvq.Dataset, on_kernel: bool) -> None:
     _label(args, train)
     if on_kernel and (args.costs or args.ncbi):
         raise seqlvq.InputError("A run on a kernel has no costs for --costs or --ncbi.")
+    kinds = [kind for kind, _ in args.figure]
+    if on_kernel and "costs" in kinds:
+        raise seqlvq.InputError("A run on a kernel has no costs to draw.")
+    if "confusion" in kinds:
+        seqlvq.layout.check_confusion(len(train.classes))
     if args.ncbi:
         seqlvq.export.costs_ncbi(seqlvq.Costs.unit(train.alphabet))
     if args.distances:
@@ -48,8 +77,12 @@ def check(args: Namespace, train: seqlvq.Dataset, on_kernel: bool) -> None:
 def write(args: Namespace, run: seqlvq.Run, report: Report) -> None:
     if (args.costs or args.ncbi) and run.snapshot.settings.per_class_costs and not args.costs_of:
         report.note("The costs written are the mean of the classes' matrices; see --costs-of.")
-    for name, output in paths(args).items():
-        outputs.write(name, output, _text(name, args, run), report)
+    for name, output in _files(args).items():
+        outputs.write(name, output, _content(name, args, run), report)
+    for kind, output in _figures(args):
+        options = {"label": _label(args, run.trainer.train)} if kind == "costs" else {}
+        figure = getattr(seqlvq.plot, kind.replace("-", "_"))(run, **options)
+        figures.write(figure, output, report, f"{kind} as {output.suffix[1:].upper()}")
 
 
 def _label(args: Namespace, train: seqlvq.Dataset) -> Any:
@@ -59,8 +92,18 @@ def _label(args: Namespace, train: seqlvq.Dataset) -> Any:
     return labels.get(args.costs_of)
 
 
-def _text(name: str, args: Namespace, run: seqlvq.Run) -> str:
+def _credit(sources: list[str]) -> str:
+    if not (sources and inputs.is_built_in(sources)):
+        return ""
+    return seqlvq.data.DATASETS[sources[0].partition(":")[0]].credit
+
+
+def _content(name: str, args: Namespace, run: seqlvq.Run) -> str | bytes:
     last, train = run.snapshot, run.trainer.train
+    if name == "replay":
+        return seqlvq.plot.render(seqlvq.plot.replay(run), "html")
+    if name == "methods":
+        return seqlvq.methods(run, _credit(args.data))
     if name == "history":
         return seqlvq.export.curves_csv(run.curves, train.simulated)
     if name == "predictions":

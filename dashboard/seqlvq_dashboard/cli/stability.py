@@ -13,7 +13,7 @@ from dataclasses import asdict
 
 import seqlvq
 
-from . import cluster, evaluate, outputs, settings, terminal
+from . import cluster, evaluate, figures, outputs, settings, terminal
 from .terminal import Report
 
 USAGE = "DATA... [options]"
@@ -30,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="Halve the rows this many times; each takes four runs. (default: %(default)s)",
     )
     add("-o", "--output", type=outputs.path, metavar="FILE", help="Every cost, as CSV.")
+    figures.add_argument(parser, "The costs that hold")
     evaluate.add_shared_arguments(parser)
 
 
@@ -57,4 +58,6 @@ def run(args: Namespace) -> None:
         outputs.write(
             "costs", args.output, seqlvq.export.table_csv(columns, data.simulated), report
         )
+    if args.figure:
+        figures.write(seqlvq.plot.costs(found, data=data), args.figure, report)
     report.show()

@@ -71,7 +71,9 @@ class Report:
 
 
 @contextmanager
-def progress(title: str, shown: bool = True, stepwise: bool = False) -> Iterator[Callable[..., None]]:
+def progress(
+    title: str, shown: bool = True, stepwise: bool = False
+) -> Iterator[Callable[..., None]]:
     """A bar on a terminal, for work that Ctrl-C stops. It gives `update(done, total, status="")`.
 
     In between, the engine's reports move it. They are of the whole or, if `stepwise`, of one step.

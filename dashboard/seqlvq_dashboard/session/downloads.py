@@ -48,8 +48,22 @@ def variant(state: State, download: Download) -> str:
     return "-mean" if state.cost_class is None else f"-class-{slug(state.cost_class)}"
 
 
+def shown_history(state: State) -> seqlvq.History:
+    return state.history.until(state.snapshot.epoch)
+
+
+def shown_kernel(state: State) -> seqlvq.kernels.Kernel:
+    return Fits(state.bench).kernel(state.kernel.only(state.kernel.name))
+
+
+def _methods(state: State) -> str:
+    data = state.recipe.data
+    credit = seqlvq.data.DATASETS[data.name].credit if data.own is None else ""
+    return seqlvq.methods(shown_history(state), credit)
+
+
 def model_file(state: State) -> bytes:
-    run = seqlvq.Run.resume(state.history.until(state.snapshot.epoch))
+    run = seqlvq.Run.resume(shown_history(state))
     run.notes = state.recipe.data.origin.conventions.as_notes()
     return seqlvq.run_bytes(run)
 
@@ -73,9 +87,8 @@ def _distances(state: State) -> Any:
 
 def _kernel(state: State) -> Any:
     """The one that the kernel matrix shows, but among all training rows."""
-    choice = state.kernel
-    if choice.name != ALIGNMENT:
-        return Fits(state.bench).kernel(choice.only(choice.name)).matrix(state.train.sequences)
+    if state.kernel.name != ALIGNMENT:
+        return shown_kernel(state).matrix(state.train.sequences)
     return seqlvq.double_centre(_distances(state))
 
 
@@ -89,7 +102,19 @@ SCRIPT = Download(
     "Python script",
     ".py",
     "Trains exactly this run again, with your changes and edits.",
-    lambda state: script(state.recipe, state.history.until(state.snapshot.epoch)),
+    lambda state: script(state.recipe, shown_history(state)),
+)
+REPLAY = Download(
+    "Replay",
+    "-replay.html",
+    "One page that plays the run up to this epoch, in any browser and offline.",
+    lambda state: seqlvq.plot.render(seqlvq.plot.replay(shown_history(state)), "html"),
+)
+METHODS = Download(
+    "Methods paragraph",
+    "-methods.txt",
+    "The version, data, split, settings and citations, in words.",
+    _methods,
 )
 MATRICES = (
     Download(
@@ -120,7 +145,7 @@ TABLES = (
         "History",
         "-history.csv",
         "Accuracy and GLVQ cost of every epoch up to this one.",
-        lambda s: export.curves_csv(s.history.until(s.snapshot.epoch).curves, s.train.simulated),
+        lambda state: export.curves_csv(shown_history(state).curves, state.train.simulated),
     ),
     Download(
         "Distances",

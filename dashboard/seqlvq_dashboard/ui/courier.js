@@ -12,11 +12,15 @@ export function render({model}) {
     model.send_msg({offer: ++number, names, sizes: files.map((file) => file.size), pasted})
   }
 
-  function pick() {
-    const input = Object.assign(document.createElement("input"), {type: "file", multiple: true})
-    input.addEventListener("change", () => offer([...input.files]))
-    input.click()
-  }
+  // Safari on iOS tells an input nothing of the chosen files unless it is part of the page.
+  const input = Object.assign(document.createElement("input"), {type: "file", multiple: true})
+  input.hidden = true
+  input.addEventListener("change", () => {
+    offer([...input.files])
+    input.value = "" // so that the same file can be chosen again
+  })
+  document.body.append(input)
+  const pick = () => input.click()
 
   function paste(button) {
     offer([new File([button.getRootNode().querySelector("textarea").value], "Pasted text")], true)
@@ -46,75 +50,14 @@ export function render({model}) {
 
   model.on("msg:custom", async (message) => {
     if ("save" in message) {
-      try {
-        const blob = message.card ? await picture(message) : new Blob([message.content])
-        const href = URL.createObjectURL(blob)
-        Object.assign(document.createElement("a"), {href, download: message.save}).click()
-        setTimeout(() => URL.revokeObjectURL(href), 60_000)
-        report(`Downloaded ${message.save}`, true)
-      } catch {
-        report(`This browser could not make ${message.save}`, false)
-      }
+      const href = URL.createObjectURL(new Blob([message.content]))
+      Object.assign(document.createElement("a"), {href, download: message.save}).click()
+      setTimeout(() => URL.revokeObjectURL(href), 60_000)
+      report(`Downloaded ${message.save}`, true)
     } else if (message.of === number) {
       // A folder, or a file that has changed on disk, cannot be read.
       const chunk = await stream.slice(message.start, message.end).arrayBuffer().catch(() => null)
       model.send_msg({of: message.of, chunk})
     }
   })
-}
-
-// Keys, captions and alignments are elements, not plots, so the whole card is copied into an SVG.
-async function picture({card: name, caption}) {
-  const views = [...Bokeh.index.all_views()]
-  const plots = new Map(views.filter((view) => view.canvas_view).map((view) => [view.el, view]))
-  const card = views
-    .flatMap((view) => [...(view.shadow_el?.querySelectorAll("section.card") ?? [])])
-    .find((section) => section.ariaLabel === name)
-  const sized = (tag, {width, height}) => {
-    const element = document.createElement(tag)
-    element.style.cssText = `display:flex;flex:none;width:${width}px;height:${height}px`
-    return element
-  }
-
-  function flatten(node) {
-    if (!(node instanceof Element)) return node.cloneNode()
-    if (node.matches("style, link, [hidden], button.icon")) return ""
-    if (plots.has(node)) {
-      const src = plots.get(node).export("png").canvas.toDataURL()
-      return Object.assign(sized("img", node.getBoundingClientRect()), {src})
-    }
-    const ours = node.given || node.matches(".root")
-    const copy = ours ? node.cloneNode() : sized("div", node.getBoundingClientRect())
-    if (node.matches("option:checked")) copy.setAttribute("selected", "")
-    if (node.matches("input")) copy.setAttribute("value", node.value)
-    copy.append(...[...(node.shadowRoot ?? node).childNodes].map(flatten))
-    return copy
-  }
-
-  const page = getComputedStyle(document.documentElement)
-  const {width, height} = card.getBoundingClientRect()
-  const whole = {width: Math.ceil(width), height: Math.ceil(height + 3 * parseFloat(page.fontSize))}
-  const root = Object.assign(sized("div", whole), {className: "root picture"})
-  const sheet = document.createElement("style")
-  sheet.textContent = [...card.getRootNode().styleSheets, ...card.getRootNode().adoptedStyleSheets]
-    .flatMap((each) => [...each.cssRules].map((rule) => rule.cssText))
-    .join("")
-  const copy = flatten(card)
-  copy.style.cssText = `flex:none;height:${height}px`
-  const below = Object.assign(document.createElement("p"), {className: "caption"})
-  below.textContent = caption
-  root.append(sheet, copy, below)
-
-  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg")
-  const frame = svg.appendChild(document.createElementNS(svg.namespaceURI, "foreignObject"))
-  for (const element of [svg, frame]) for (const key in whole) element.setAttribute(key, whole[key])
-  svg.style.cssText = document.documentElement.style.cssText
-  frame.append(root)
-  const text = new XMLSerializer().serializeToString(svg).replace(/[\0-\x08\v\f\x0e-\x1f]/g, " ")
-  const image = new Image()
-  image.src = `data:image/svg+xml,${encodeURIComponent(text)}`
-  await image.decode()
-  const canvas = new OffscreenCanvas(whole.width * devicePixelRatio, whole.height * devicePixelRatio)
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height)
-  return canvas.convertToBlob()
 }

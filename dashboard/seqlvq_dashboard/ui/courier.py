@@ -64,10 +64,6 @@ class Courier(JSComponent):
     def download(self, name: str, content: bytes) -> None:
         self._post({"save": name, "content": content})
 
-    def picture(self, name: str, card: str, caption: str) -> None:
-        """Have the browser save a card as it stands, with a caption below it."""
-        self._post({"save": name, "card": card, "caption": caption})
-
     def abandon(self) -> None:
         self._offer = None
 
@@ -108,8 +104,10 @@ def _check(names: list[Any], sizes: list[Any]) -> None:
     limits.check(len(names), MOST_FILES, "files", "Join them into one.")
     if not names or len(names) != len(sizes) or not all(type(n) is int and n >= 0 for n in sizes):
         raise InputError("No file arrived. Choose it again.")
-    if sum(sizes) > limits.UPLOAD_BYTES:
+    is_model = len(names) == 1 and str(names[0]).endswith(".seqlvq")
+    most = limits.MODEL_UPLOAD_BYTES if is_model else limits.UPLOAD_BYTES
+    if sum(sizes) > most:
         raise InputError(
-            f"The upload is larger than the limit of {limits.UPLOAD_BYTES / 2**20:g} MiB. "
+            f"The upload is larger than the limit of {most / 2**20:g} MiB. "
             "Use a sample, or the command line."
         )

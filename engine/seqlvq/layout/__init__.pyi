@@ -1,5 +1,6 @@
 from .flat_map import FlatMap as FlatMap
 from .grids import MOST_SYMBOLS as MOST_SYMBOLS
+from .grids import check_confusion as check_confusion
 from .grids import common_symbols as common_symbols
 from .grids import confusion_counts as confusion_counts
 from .grids import confusion_shades as confusion_shades

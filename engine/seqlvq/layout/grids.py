@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .. import limits
+
 if TYPE_CHECKING:
     from ..data.alphabet import Alphabet, Symbols
     from ..kernels.hmm import HMM
 
 MOST_SYMBOLS = 80
+MOST_CLASSES = 100
 
 
 def common_symbols(alphabet: Alphabet, sequences: Iterable[Symbols]) -> np.ndarray:
@@ -28,6 +31,11 @@ def common_symbols(alphabet: Alphabet, sequences: Iterable[Symbols]) -> np.ndarr
 def entry_places(symbols: int) -> np.ndarray:
     """The centres of a scoring matrix's rows: one for each symbol, and the gap's set apart."""
     return np.append(np.arange(symbols), symbols + max(0.2, symbols / 50))
+
+
+def check_confusion(classes: int) -> None:
+    """Refuse a figure with more rows than could be named."""
+    limits.check(classes, MOST_CLASSES, "classes in a confusion figure", "Export the predictions.")
 
 
 def confusion_counts(truth: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:

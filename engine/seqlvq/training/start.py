@@ -37,7 +37,9 @@ def experiment(
     return Experiment.of(train, test, settings, rows, sample_weight)
 
 
-def dissimilarity(experiment: Experiment, settings: Settings, kernel: Kernel | None) -> Dissimilarity:
+def dissimilarity(
+    experiment: Experiment, settings: Settings, kernel: Kernel | None
+) -> Dissimilarity:
     """What the prototypes first measure with."""
     if kernel is not None:
         return KernelDistance(_fitted(kernel, experiment))

@@ -1,7 +1,6 @@
 """What every kernel promises."""
 
 import pickle
-import threading
 
 import numpy as np
 import pandas as pd

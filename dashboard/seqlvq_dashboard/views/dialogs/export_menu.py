@@ -8,17 +8,12 @@ from ...session.downloads import Download
 from ...session.state import State
 from ...ui.controls import button, courier_button
 from ...ui.html import Node, el
-from ..cards.curves import Curves
-from ..cards.map import Map
-from ..cards.scoring import ScoringMatrix
-from ..cards.similarity import SimilarityMatrix
+from .figure_downloads import ENDINGS, FIGURES, Figure
 
-CARDS = ScoringMatrix, Curves, SimilarityMatrix, Map
+WHOLE_RUN = downloads.MODEL, downloads.SCRIPT, downloads.REPLAY, downloads.METHODS
 
 
-def export_menu(
-    state: State, save: Callable[[Download], None], save_picture: Callable[[str, str], None]
-) -> list[Node]:
+def export_menu(state: State, save: Callable[[Download], None]) -> list[Node]:
     on_kernel = state.snapshot.model.kernel is not None
     settings = state.history.start_settings
 
@@ -26,21 +21,24 @@ def export_menu(
         idle = on_kernel and download.needs_costs
         return button(download.title, download.help, partial(save, download), disabled=idle)
 
-    def picture(card: str, title: str) -> Node:
-        take, hidden = partial(save_picture, card, title), state.enlarged not in (None, card)
-        return button(
-            f"Picture of {title}", "This view as a PNG file.", take, face=title, disabled=hidden
+    def formats(figure: Figure) -> Node:
+        idle = not figure.is_ready(state)
+        offers = {ending.upper(): figure.download(ending) for ending in ENDINGS}
+        chips = (
+            button(one.title, one.help, partial(save, one), look="chip", face=face, disabled=idle)
+            for face, one in offers.items()
         )
+        name = el("span.grow.muted" if idle else "span.grow", figure.title, title=figure.help)
+        return el("div.row", name, *chips)
 
     private = state.recipe.data.own is not None or settings.start_costs is not None
     link = courier_button(
         "Copy link", "An address that trains this run again.", "link", disabled=private
     )
-    pictures = [picture(card.title, card.title) for card in CARDS]
     return [
         *_group(
             "Run",
-            [offer(downloads.MODEL), offer(downloads.SCRIPT), link],
+            [*map(offer, WHOLE_RUN), link],
             "A link cannot hold your own data or matrix." if private else "",
         ),
         *_group(
@@ -49,11 +47,8 @@ def export_menu(
             "A run on a kernel has no costs." if on_kernel else _whose(state),
         ),
         *_group("Tables", list(map(offer, (*downloads.TABLES, downloads.KERNEL))), ""),
-        *_group(
-            "Pictures",
-            [*pictures, picture("tabs", f"{state.tab} tab")],
-            "Enlarge a view first for a larger picture.",
-        ),
+        el("h3", "Figures"),
+        el("div.figures", *map(formats, FIGURES)),
         progress_line(state),
     ]
 

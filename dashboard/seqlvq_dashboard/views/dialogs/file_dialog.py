@@ -31,7 +31,7 @@ class FileDialog(View):
             content = import_dialog(state, self.intake, self._save_predictions)
             nodes.append(self._dialog("import", "Your own data", content))
         elif state.files.dialog == "export" and state.history:
-            content = export_menu(state, self._save, self._save_picture)
+            content = export_menu(state, self._save)
             nodes.append(self._dialog("export", f"Export epoch {state.snapshot.epoch}", content))
         return nodes
 
@@ -66,12 +66,6 @@ class FileDialog(View):
         if (found := state.files.result) and found.predictions:
             name = f"{downloads.slug(found.preview.data.name) or 'data'}-predictions.csv"
             self._deliver(name, export.table_csv, found.predictions, state.train.simulated)
-
-    def _save_picture(self, card: str, title: str) -> None:
-        state = self.store.state
-        data = state.recipe.data.title[-60:]  # the end says if it is simulated
-        name = downloads.file_name(state, f"-{downloads.slug(title).lower()}.png")
-        self.courier.picture(name, card, f"{data}, epoch {state.snapshot.epoch}")
 
     def _deliver(self, name: str, make: Callable[..., str | bytes], *arguments: object) -> None:
         async def deliver() -> None:

@@ -1,0 +1,122 @@
+"""The figures that the Export menu offers, each of what the page shows at that moment."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import seqlvq
+from seqlvq import InputError
+
+from ...session.downloads import Download, shown_history, shown_kernel, slug
+from ...session.kernel_choice import ALIGNMENT, NAMES
+from ...session.kernel_worker import is_current, outcome_of
+from ...session.state import State
+from ..cards import stability
+from ..tabs.hidden_states import states_of
+from ..tabs.inspection import inspect
+
+ENDINGS = "svg", "pdf", "png"
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    help: str
+    draw: Callable[[State], Any]
+    is_ready: Callable[[State], object] = lambda state: True
+
+    def download(self, ending: str) -> Download:
+        return Download(
+            f"{self.title} as {ending.upper()}",
+            f"-{slug(self.title).lower()}.{ending}",
+            self.help,
+            lambda state: seqlvq.plot.render(self.draw(state), ending),
+        )
+
+
+def _has_costs(state: State) -> bool:
+    return state.snapshot.model.kernel is None
+
+
+def _costs(state: State) -> Any:
+    """Grouped as on the page, unless the figure must choose among too many symbols."""
+    order = state.symbol_order if len(state.symbol_order) <= seqlvq.layout.MOST_SYMBOLS else ()
+    return seqlvq.plot.costs(shown_history(state), label=state.cost_class, symbols=order or None)
+
+
+def _kernel_matrix(state: State) -> Any:
+    if state.kernel.name != ALIGNMENT:
+        return seqlvq.plot.kernel_matrix(shown_kernel(state), state.train)
+    return seqlvq.plot.kernel_matrix(state.snapshot, distances=state.matrix_mode == "distances")
+
+
+def _alignment(state: State) -> Any:
+    if not ((pair := inspect(state).pair) and pair.alignment):
+        raise InputError("These sequences are too long to draw their alignment.")
+    return seqlvq.plot.alignment(pair.alignment, cloud=pair.cloud, data=state.train)
+
+
+def _hmm(state: State) -> Any:
+    states = states_of(state)
+    assert states
+    return seqlvq.plot.hmm(states.hmm, states.sequence or None, data=state.train)
+
+
+def _svm_scores(state: State) -> dict[str, float]:
+    """Of the kernels that the Kernels tab has measured with the present options and costs."""
+    outcomes = (outcome_of(state, name) for name in NAMES if is_current(state, name))
+    return {
+        state.kernel.named(outcome.name).title: outcome.measures.accuracy
+        for outcome in outcomes
+        if outcome and outcome.measures and outcome.measures.accuracy is not None
+    }
+
+
+def _kernels(state: State) -> Any:
+    scores = {f"SVM on {name}": score for name, score in _svm_scores(state).items()}
+    return seqlvq.plot.comparison(scores, data=state.train)
+
+
+def _sweep(state: State) -> Any:
+    assert state.tuning.sweep
+    return seqlvq.plot.sweep(state.tuning.sweep.candidates)
+
+
+def _validation(state: State) -> Any:
+    assert state.tuning.folds
+    return seqlvq.plot.comparison(dict(state.tuning.folds.scores))
+
+
+FIGURES = (
+    Figure("Scoring matrix", "The costs at the start and now.", _costs, _has_costs),
+    Figure(
+        "Accuracy",
+        "Accuracy and the GLVQ cost up to this epoch.",
+        lambda state: seqlvq.plot.curves(shown_history(state)),
+    ),
+    Figure("Kernel matrix", "The matrix that is chosen in its card.", _kernel_matrix),
+    Figure(
+        "Map", "The sequences and the prototypes.", lambda state: seqlvq.plot.map(state.snapshot)
+    ),
+    Figure("Alignment", "The pair in the Alignment tab, with its table.", _alignment, _has_costs),
+    Figure(
+        "Confusion",
+        "The confusion matrix of the Mistakes tab.",
+        lambda state: seqlvq.plot.confusion(state.snapshot, part=state.part),
+    ),
+    Figure(
+        "Stability",
+        "The costs that hold, once the scoring matrix has checked its stability.",
+        lambda state: seqlvq.plot.costs(stability.result(state), data=state.train),
+        stability.result,
+    ),
+    Figure("HMM", "The hidden states, once the Kernels tab has fitted them.", _hmm, states_of),
+    Figure("Kernels", "The SVM accuracies that the Kernels tab has found.", _kernels, _svm_scores),
+    Figure("Sweep", "The Tuning tab's last sweep.", _sweep, lambda state: state.tuning.sweep),
+    Figure(
+        "Validation",
+        "The Tuning tab's last validation.",
+        _validation,
+        lambda state: state.tuning.folds,
+    ),
+)

@@ -1,0 +1,5 @@
+"""HoloViews figures: interactive in a notebook, and saved as SVG, PDF, PNG or HTML."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

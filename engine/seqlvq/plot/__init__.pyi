@@ -1,0 +1,13 @@
+from .accuracy import curves as curves
+from .alignments import alignment as alignment
+from .classes import confusion as confusion
+from .classes import kernel_matrix as kernel_matrix
+from .classes import map as map
+from .formats import file_format as file_format
+from .hidden_states import hmm as hmm
+from .playback import replay as replay
+from .results import comparison as comparison
+from .results import sweep as sweep
+from .saving import render as render
+from .saving import save as save
+from .scoring import costs as costs

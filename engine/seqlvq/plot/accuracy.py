@@ -1,0 +1,92 @@
+"""A run's accuracy and GLVQ cost over the epochs."""
+
+from typing import Any
+
+import numpy as np
+
+from ..palette import LIGHT
+from ..training.history import History
+from . import layers
+from .backends import side_by_side
+from .frame import Axis, Frame, Key
+from .sources import history_of, note_on
+
+MOST_POINTS = 1000
+WIDTH = 400
+LINES = {
+    "test": Key("test", LIGHT["accent"], "solid"),
+    "train": Key("training", LIGHT["warm"], "solid"),
+    "fixed_test": Key("test, fixed costs", LIGHT["accent"], "dashed"),
+    "fixed_train": Key("training, fixed costs", LIGHT["warm"], "dashed"),
+}
+MAJORITY = Key("majority class", LIGHT["muted"], "dotted")
+CHANGE = Key("changed by hand", LIGHT["good"], "dotted")
+
+
+def curves(run: Any, *, cost: bool = True) -> Any:
+    """Accuracy by epoch, beside that of fixed costs; and below it the GLVQ `cost`."""
+    history = history_of(run)
+    frame, lines = accuracy_lines(history)
+    panels = [layers.panel(frame, *lines, scores_at(history, history.last.epoch))]
+    return side_by_side([*panels, _cost_panel(history)] if cost else panels, columns=1)
+
+
+def epoch_axis(last: int) -> Axis:
+    return Axis("epoch", -0.02 * max(last, 1), 1.02 * max(last, 1), "whole")
+
+
+def accuracy_axis(title: str, lowest: float) -> Axis:
+    """From a round value below `lowest`, up to 100%."""
+    low = max(np.floor(lowest * 10 - 0.1) / 10, 0)
+    return Axis(title, low, 1 + (1 - low) / 30, "percent", grid=True)
+
+
+def accuracy_lines(
+    history: History, width: float = WIDTH, height: float = 260
+) -> tuple[Frame, list[Any]]:
+    found, epochs = history.curves, _kept_epochs(history)
+    measured = {name: key for name, key in LINES.items() if not np.isnan(found[name]).all()}
+    majority = (history.last.test or history.last.train).majority_rate
+    x = epoch_axis(history.last.epoch)
+    y = accuracy_axis("accuracy", min(majority, *(np.nanmin(found[name]) for name in measured)))
+
+    keys = [*measured.values(), MAJORITY]
+    lines = [layers.line("Majority", [x.start, x.end], [majority] * 2, MAJORITY.colour, "dotted")]
+    if changed := sorted({change.epoch for change in history.changes}):
+        heights = np.tile([y.start, y.end, np.nan], len(changed))
+        lines.append(
+            layers.line("Changes", np.repeat(changed, 3), heights, CHANGE.colour, "dotted")
+        )
+        keys.append(CHANGE)
+    for name, key in reversed(measured.items()):
+        values = found[name][epochs]
+        facts = {"epoch": epochs, "accuracy": [f"{value:.1%}, {key.name}" for value in values]}
+        lines.append(layers.line(name.capitalize(), epochs, values, key.colour, key.shape, **facts))
+    note = note_on(history.train, simulated=history.experiment.simulated)
+    return Frame("Accuracy", note, width, height, x, y, keys), lines
+
+
+def scores_at(history: History, epoch: int) -> Any:
+    """A dot on the training curve and on the test curve."""
+    names = ["train", "test"] if history.test else ["train"]
+    points = [(epoch, history.curves[name][epoch]) for name in names]
+    return layers.dots("Epoch", points, [LINES[name].colour for name in names], 8)
+
+
+def _kept_epochs(history: History) -> np.ndarray:
+    last = history.last.epoch
+    return np.unique(np.r_[0 : last : 1 + last // MOST_POINTS, last])
+
+
+def _cost_panel(history: History) -> Any:
+    epochs = _kept_epochs(history)
+    values = history.curves["cost"][epochs]
+    low, high = min(np.nanmin(values), 0), max(np.nanmax(values), 0)
+    margin = (high - low) / 12 or 1
+    y = Axis("mean cost", low - margin, high + margin, grid=True)
+    note = note_on(history.train, "training sequences")
+    return layers.panel(
+        Frame("GLVQ cost", note, WIDTH, 120, epoch_axis(history.last.epoch), y),
+        layers.line("Cost", epochs, values, LIGHT["ink"], epoch=epochs, cost=values),
+        layers.dots("Epoch", [(epochs[-1], values[-1])], LIGHT["ink"], 8),
+    )
