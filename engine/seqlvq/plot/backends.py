@@ -35,5 +35,5 @@ def _prepare_notebook() -> None:
     """A notebook shows a figure only after `hv.extension`; call it if the user has not."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     in_cell = hasattr(shell, "kernel") and threading.current_thread() is threading.main_thread()
-    if in_cell and not hv.Store.render(hv.Curve([]))[0]:
+    if in_cell and not hv.Store.renderers[hv.Store.current_backend].notebook_context:
         hv.extension("bokeh", inline=True, logo=False)
