@@ -28,7 +28,8 @@ def side_by_side(panels: list[Any], columns: int = 4) -> Any:
     if len(panels) == 1:
         return panels[0]
     layout = hv.Layout(panels).cols(columns)
-    return styled(layout, {"toolbar": "right"}, {"sublabel_format": ""}, title="")
+    # Without `normalize`, no range is shared among panels, and a replay is several times faster.
+    return styled(layout, {"toolbar": "right"}, {"sublabel_format": ""}, title="", normalize=False)
 
 
 def _prepare_notebook() -> None:

@@ -137,7 +137,9 @@ def numbers(
     """Black or white text on cells that `scale` colours; none if it would be too small to read."""
     widest = max((text.width(line, 1) for one in texts for line in one.splitlines()), default=0)
     size = min(text.SIZE + 1, 0.48 * cell, 0.84 * cell / (widest or 1))
-    if size < 8 or not len(texts):
+    if 0.48 * cell < 8 or not len(texts):
         return None
+    if size < 8:  # the layer stays, as every epoch of a replay must have the same ones
+        texts = [""] * len(texts)
     inks = np.where(is_bright(scale.palette, scale.shares(values)), "#000000", "#ffffff")
     return words(x, y, texts, inks, size)

@@ -15,6 +15,7 @@ from sklearn.preprocessing import KernelCenterer
 import seqlvq
 from figures import LABELS, column, image, large_run, layers, odd_run, plain_run, texts, trained
 from seqlvq import Costs, Dataset, Evaluation, InputError, Settings, kernels, palette, plot
+from seqlvq.plot import playback
 
 
 def matrices(figure):
@@ -182,11 +183,12 @@ def test_a_sweep_puts_each_candidate_in_its_place():
     assert column(plot.sweep(ranked[:1]), "Mean", "x") == ranked[0].validation.accuracy[0, -1]
 
 
-def test_a_long_replay_keeps_its_first_epochs_and_its_last():
-    run = trained(Dataset(["AB", "AAB", "BA", "BBA"], [1, 1, 2, 2]), epochs=80, baseline=False)
+def test_a_long_replay_keeps_its_first_epochs_and_its_last(monkeypatch):
+    monkeypatch.setattr(playback, "MOST_FRAMES", 8)
+    run = trained(Dataset(["AB", "AAB", "BA", "BBA"], [1, 1, 2, 2]), epochs=20, baseline=False)
     costs = next(iter(plot.replay(run)))
-    assert len(costs) == 31 and costs.keys()[:5] == [0, 1, 2, 3, 4] and costs.keys()[-1] == 80
-    np.testing.assert_array_equal(matrices(costs[3])[0], run.at(3).costs.matrix)
+    assert len(costs) == 8 and costs.keys()[:3] == [0, 1, 2] and costs.keys()[-1] == 20
+    np.testing.assert_array_equal(matrices(costs[2])[0], run.at(2).costs.matrix)
 
 
 @pytest.mark.parametrize(
