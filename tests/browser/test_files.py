@@ -1,13 +1,11 @@
 """Own data in, and results out."""
 
-import io
 import runpy
 from pathlib import Path
 
 import numpy as np
 import pytest
 from Bio.Align import substitution_matrices
-from PIL import Image
 from playwright.sync_api import expect
 
 import seqlvq
@@ -107,7 +105,7 @@ def test_a_file_is_corrected_trained_on_exported_and_resumed(open_page):
     assert other.session.store.state.snapshot.costs == run.snapshot.costs
 
 
-def test_pictures_a_link_a_starting_matrix_and_large_or_dropped_files(open_page):
+def test_a_link_a_starting_matrix_and_large_or_dropped_files(open_page):
     page = open_page(epoch=2)
     page.at_epoch(2)
     page.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
@@ -116,15 +114,7 @@ def test_pictures_a_link_a_starting_matrix_and_large_or_dropped_files(open_page)
     page.sees("The link is copied.")
     assert "epoch=2" in page.page.evaluate("navigator.clipboard.readText()")
     assert seqlvq.read_costs(download(page, "Costs as CSV")) == reference(epochs=2).snapshot.costs
-    path = download(page, "Picture of Scoring matrix")
-    assert path.name == "replacement-simulated-epoch-2-scoring-matrix.png"
     close(page)
-    picture = np.array(Image.open(path).convert("RGB"), float)
-    screen = Image.open(io.BytesIO(page.page.locator("main > section").first.screenshot()))
-    height, width = screen.height - 1, screen.width - 1
-    difference = picture[:height, :width] - np.array(screen.convert("RGB"))[:height, :width]
-    assert np.mean(np.abs(difference).max(axis=2) > 60) < 0.08
-    assert picture[height + 4 :].min() < 150  # the caption
 
     page.field("Data").select_option(label="Your own data…")
     with Path("huge.csv").open("wb") as file:

@@ -14,7 +14,7 @@ from typing import Any
 
 import seqlvq
 
-from . import cluster, inputs, outputs, settings, terminal
+from . import cluster, figures, inputs, outputs, settings, terminal
 from .terminal import Report
 
 USAGE = "DATA... [options]"
@@ -40,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"Split anew this many times. (default: 1 with folds, {FOLDS} with --test-size)",
     )
     add("-o", "--output", type=outputs.path, metavar="FILE", help="Each run's scores, as CSV.")
+    figures.add_argument(parser, "The scores")
     add_shared_arguments(parser)
 
 
@@ -55,7 +56,7 @@ def prepare(args: Namespace, report: Report) -> tuple[seqlvq.Dataset, seqlvq.Set
     """The data, settings and epochs that the shared flags ask for, checked and reported."""
     chosen, epochs = settings.chosen(args), settings.epochs(args)
     inputs.check_flags(args, args.data)
-    outputs.check([args.output], inputs.paths(args.data) + settings.files(args))
+    outputs.check([args.output, args.figure], inputs.paths(args.data) + settings.files(args))
     data, found = inputs.labelled(args, chosen.seed, report)
     chosen = settings.with_start_costs(chosen, args, data, report)
     inputs.describe(data, found, report)
@@ -82,6 +83,9 @@ def run(args: Namespace) -> None:
     report.table(HEADINGS, cells(scores))
     if args.output:
         outputs.write("scores", args.output, seqlvq.export.table_csv(runs, data.simulated), report)
+    if args.figure:
+        figure = seqlvq.plot.comparison({args.kernel or f"{chosen.rule} rule": scores}, data=data)
+        figures.write(figure, args.figure, report)
     report.show()
 
 

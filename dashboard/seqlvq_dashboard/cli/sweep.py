@@ -13,7 +13,7 @@ from typing import Any
 
 import seqlvq
 
-from . import cluster, evaluate, inputs, outputs, settings, terminal
+from . import cluster, evaluate, figures, inputs, outputs, settings, terminal
 from .terminal import Report
 
 USAGE = "DATA... --try SETTING=A,B,... [options]"
@@ -43,6 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="Leave out the rows that `train` holds out with this --test-size and --seed.",
     )
     add("-o", "--output", type=outputs.path, metavar="FILE", help="The ranking, as CSV.")
+    figures.add_argument(parser, "The ranking")
     evaluate.add_shared_arguments(parser)
 
 
@@ -77,6 +78,8 @@ def run(args: Namespace) -> None:
         outputs.write(
             "ranking", args.output, seqlvq.export.table_csv(columns, data.simulated), report
         )
+    if args.figure:
+        figures.write(seqlvq.plot.sweep(ranked, data=data), args.figure, report)
     report.show()
 
 
