@@ -3,9 +3,7 @@
 import asyncio
 import errno
 import ipaddress
-import json
 import os
-import secrets
 import signal
 import socket
 import threading
@@ -19,7 +17,6 @@ from seqlvq import InputError
 
 LOOPBACK = "localhost"
 PORTS = range(5006, 5106)
-_LOGIN_PAGE = str(Path(__file__).parent / "login.html")
 
 
 def serve(
@@ -34,37 +31,16 @@ def serve(
     host = host.strip() or LOOPBACK  # to Tornado, an empty address means every network
     if ":" in host:  # Bokeh cannot allow such an origin
         raise InputError(f"--host takes a name or an IPv4 address without a port, not {host!r}.")
-    login = _login(users) if users else {}
-    prefix = _public(url)[1] if url else ""
+    if url:
+        _public(url)
     port = free_port(host, port)
     _exit_on_signals()
     tell("Starting seqlvq...")
     if not users and not _is_loopback(host):
         tell(f"Note: anyone who can reach {host} can use this server; --users asks for a login.")
-    import panel as pn
-    from tornado.ioloop import IOLoop
-
     from . import app
 
-    asyncio.set_event_loop(loop := asyncio.new_event_loop())
-    loop.set_exception_handler(log_loop_error)
-    server = pn.serve(
-        lambda: app.create_app(loop),  # Panel calls only a plain function anew for each session
-        title="seqlvq",
-        loop=IOLoop.current(),
-        address=host,
-        port=port,
-        websocket_origin=origins(host, port, url),
-        prefix=prefix,
-        root_path=f"{prefix}/",
-        use_xheaders=bool(url),
-        start=False,
-        show=False,
-        verbose=False,
-        check_unused_sessions_milliseconds=500,
-        unused_session_lifetime_milliseconds=5000,  # a slow page must connect within this, too
-        **login,
-    )
+    server = make_server(host, port, url, users)
     _exit_on_signals()  # again, since Panel has set a handler of its own
     server.start()
     threading.Thread(target=app.warm_up, name="warm-up", daemon=True).start()
@@ -73,6 +49,41 @@ def serve(
     if browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     server.io_loop.start()
+
+
+def make_server(host: str, port: int, url: str | None = None, users: Path | None = None) -> Any:
+    """Panel's server, not yet started, on a new event loop of this thread."""
+    import panel as pn
+    from bokeh.server.auth_provider import NullAuth
+    from tornado.ioloop import IOLoop
+
+    from . import app, login
+    from .session.keeper import Keeper
+
+    asyncio.set_event_loop(loop := asyncio.new_event_loop())
+    loop.set_exception_handler(log_loop_error)
+    keeper = Keeper(loop, shared=bool(url) or not _is_loopback(host))
+    prefix = _public(url)[1] if url else ""
+    logins = users and login.Logins(login.read_users(users), port, f"{prefix}/", keeper.log_out)
+    identify = logins.identify if logins else app.anyone
+    return pn.serve(
+        lambda: app.create_app(keeper, identify),  # Panel calls only a plain function anew
+        title="seqlvq",
+        loop=IOLoop.current(),
+        address=host,
+        port=port,
+        websocket_origin=origins(host, port, url),
+        prefix=prefix,
+        root_path=f"{prefix}/",
+        use_xheaders=bool(url),
+        auth_provider=logins or NullAuth(),
+        liveness=True,
+        start=False,
+        show=False,
+        verbose=False,
+        check_unused_sessions_milliseconds=500,
+        unused_session_lifetime_milliseconds=5000,
+    )
 
 
 def free_port(host: str, wanted: int | None) -> int:
@@ -121,23 +132,6 @@ def _public(url: str) -> tuple[str, str]:
     except ValueError:
         pass
     raise InputError(f"--url must look like https://example.org/seqlvq/, not {url!r:.80}.")
-
-
-def _login(users: Path) -> dict[str, Any]:
-    """The options for Panel's login, which would take the name of a missing file as a password."""
-    try:
-        passwords = json.loads(users.read_bytes())
-    except ValueError:
-        passwords = None
-    values = passwords.values() if isinstance(passwords, dict) else []
-    if not values or not all(value and isinstance(value, str) for value in values):
-        raise InputError(f'{users} must hold JSON such as {{"name": "password"}}.')
-    return {
-        "basic_auth": passwords,
-        "cookie_secret": secrets.token_hex(32),
-        "login_template": _LOGIN_PAGE,
-        "logout_template": _LOGIN_PAGE,
-    }
 
 
 def _exit_on_signals() -> None:

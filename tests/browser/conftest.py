@@ -1,20 +1,20 @@
 """`open_page(**query)` opens the dashboard in Chromium, against a server in this process."""
 
 import logging
+import queue
 import shutil
-import socket
+import threading
 import time
 import weakref
 from urllib.parse import urlencode
 
 import numpy as np
-import panel as pn
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from tornado.ioloop import IOLoop
 
 from seqlvq_dashboard import app
-from seqlvq_dashboard.server import log_loop_error
+from seqlvq_dashboard.server import free_port, make_server
+from seqlvq_dashboard.session import keeper
 
 PATIENCE = 30  # seconds; it only matters when something is wrong
 expect.set_options(timeout=PATIENCE * 1000)
@@ -102,28 +102,19 @@ class Dashboard:
 
 @pytest.fixture(scope="session")
 def server():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port, started = free_port("127.0.0.1", 0), queue.SimpleQueue()
     app.warm_up()
-    loop = IOLoop(make_current=False)
-    loop.asyncio_loop.set_exception_handler(log_loop_error)  # as `seqlvq serve` does
-    thread = pn.serve(
-        lambda: app.create_app(loop.asyncio_loop),
-        address="127.0.0.1",
-        port=port,
-        websocket_origin=f"127.0.0.1:{port}",
-        check_unused_sessions_milliseconds=300,
-        unused_session_lifetime_milliseconds=5000,
-        loop=loop,
-        threaded=True,
-        show=False,
-        verbose=False,
-    )
-    while socket.socket().connect_ex(("127.0.0.1", port)):
-        time.sleep(0.05)
+
+    def serve():
+        server = make_server("127.0.0.1", port)
+        server.start()
+        started.put(server.io_loop)
+        server.io_loop.start()
+
+    threading.Thread(target=serve, daemon=True).start()
+    loop = started.get(timeout=60)
     yield f"http://127.0.0.1:{port}/", loop
-    thread.stop()
+    loop.add_callback(loop.stop)
 
 
 @pytest.fixture(scope="module")  # Playwright occupies the thread's event loop while it is open
@@ -139,7 +130,7 @@ def open_page(chromium, server, monkeypatch, caplog):
     """Afterwards it asserts that nothing went wrong, and that no request left the server."""
     (url, loop), faults, sessions = server, [], []
 
-    class Recorded(app.Session):
+    class Recorded(keeper.Session):
         def __init__(self, *arguments):
             super().__init__(*arguments)
             sessions.append(weakref.ref(self))
@@ -158,7 +149,7 @@ def open_page(chromium, server, monkeypatch, caplog):
         expect(page.locator(".chart canvas").first).to_be_visible()
         return Dashboard(page, sessions[-1], loop)
 
-    monkeypatch.setattr(app, "Session", Recorded)
+    monkeypatch.setattr(keeper, "Session", Recorded)
     logging.disable(logging.INFO)  # captured records would keep closed tabs alive
     yield open_page
     logging.disable(logging.NOTSET)

@@ -5,6 +5,7 @@ import functools
 import gc
 import threading
 import tracemalloc
+from dataclasses import astuple
 
 import numpy as np
 
@@ -12,9 +13,9 @@ import seqlvq
 from dashboard_runs import reference
 from seqlvq import Settings, limits
 from seqlvq_dashboard.session.data_choice import DataChoice
-from seqlvq_dashboard.session.recipe import Recipe
+from seqlvq_dashboard.session.recipe import Recipe, Request
 from seqlvq_dashboard.session.session import Session
-from seqlvq_dashboard.session.state import Activity, State
+from seqlvq_dashboard.session.state import State
 
 
 def on_loop(test):
@@ -133,7 +134,7 @@ async def test_the_run_survives_a_failed_load():
     tab.player.step()
     await tab.player.idle()
     one_class = DataChoice("mine", own=seqlvq.Dataset(["AB", "BA", "A"], ["x"] * 3))
-    tab.player.start(one_class, Settings(seed=5), epochs=4)
+    tab.player.fulfil(Request(Recipe(one_class, Settings(seed=5)), epochs=4))
     await tab.player.idle()
     state = tab.store.state
     assert "two classes" in state.notice and not state.playing
@@ -173,7 +174,7 @@ async def test_background_work_reports_progress_and_dies_with_the_tab():
     tab.jobs.start(collect(endless), "Endless")
     tab.jobs.start(collect(lambda _: 42), "Quick")
     await asyncio.wait([tab.jobs.start(collect(lambda _: 1 / 0), "Faulty")])
-    while tab.store.state.activities != (Activity("Endless", 0.25, "1 of 4"),):
+    while [astuple(a)[:3] for a in tab.store.state.activities] != [("Endless", 0.25, "1 of 4")]:
         await asyncio.sleep(0.01)
     assert "ZeroDivisionError" in tab.store.state.notice
     tab.close()

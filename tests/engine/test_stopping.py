@@ -25,8 +25,8 @@ def random_data(rows, length, classes=2):
     [(Settings(), 5000), (Settings(beta=1.0), 2100), (Settings(rule="hebbian"), 5000)],
     ids=["crisp", "soft", "hebbian"],
 )
-def test_an_epoch_on_two_long_rows_reports_throughout_and_stops_anywhere(settings, length):
-    run, shares = Run(random_data(2, length), None, settings, baseline=False, n_jobs=1), []
+def test_an_epoch_on_four_long_rows_reports_throughout_and_stops_anywhere(settings, length):
+    run, shares = Run(random_data(4, length), None, settings, baseline=False, n_jobs=1), []
     start = run.history
     with seqlvq.reporting(lambda _, share: shares.append(share)):
         whole = run.step()

@@ -56,8 +56,13 @@ class DataChoice:
     def title(self) -> str:
         if self.own is None:
             return DATASETS[self.name].title
-        data = self.own[0] if isinstance(self.own, tuple) else self.own
-        return f"{self.name} (simulated)" if data.simulated else self.name
+        return f"{self.name} (simulated)" if self.parts[0].simulated else self.name
+
+    @property
+    def parts(self) -> list[Dataset]:
+        """The user's own data sets."""
+        own = self.own if isinstance(self.own, tuple) else [self.own]
+        return [data for data in own if data is not None]
 
     @property
     def kind(self) -> str:

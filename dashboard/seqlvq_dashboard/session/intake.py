@@ -90,7 +90,7 @@ class Intake:
             found, given = files.result.preview, ReadOptions(**files.options)
             origin = Origin(on_disk, given, Conventions.of(found, given))
             data = DataChoice(found.data.name, own=found.data, origin=origin)
-            self._player.start(data, settings.replace(start_costs=None))
+            self._player.switch(data)
         elif files.purpose == "matrix":
             self._player.start(settings=settings.replace(start_costs=files.result.costs))
         elif files.purpose == "run":

@@ -1,67 +1,85 @@
-"""All of a tab's background work: it can be watched and cancelled, and its failures are shown."""
+"""All of a tab's background work. It can be watched, held and cancelled; its failures are shown."""
 
 from __future__ import annotations
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import CancelledError, Future
-from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import seqlvq
 
+from .memory import Account
 from .state import Activity
 from .store import Store
 
 Result = TypeVar("Result")
 
+TICK = 0.25  # seconds between two looks at the jobs' progress
+SLOW = 0.4  # seconds, after which work that is usually quick shows itself
 
-@dataclass(eq=False)
+
 class Job:
     """What work on a thread sees of its job."""
 
-    show: Callable[[float, str], object]
-    cancelled: threading.Event = field(default_factory=threading.Event)
-    _tenths: int = 0
+    def __init__(self, awake: threading.Event) -> None:
+        self.cancelled = threading.Event()
+        self._awake = awake
+        self.begin("")
+
+    def begin(self, title: str, delay: float = 0) -> None:
+        """The page shows the work from now on, after `delay`; without a `title`, not at all."""
+        self.title, self._due = title, time.monotonic() + delay
+        self._stage, self._share, self._count = "", 0.0, ""
+        self.time_anew()
+
+    def time_anew(self) -> None:
+        """Base the time left on what happens from now on."""
+        self._mark = time.monotonic(), self._share
 
     def count(self, done: int, total: int) -> None:
-        self._check()
-        self.show(done / total, f"{done:,} of {total:,}")
+        self._count = f"{done:,} of {total:,}"
+        self.report(self._stage, done / total)
 
     def report(self, stage: str, share: float) -> None:
-        self._check()
-        if int(share * 10) != self._tenths:
-            self._tenths = int(share * 10)
-            self.show(share, "")
-
-    def _check(self) -> None:
+        while not self._awake.wait(TICK) and not self.cancelled.is_set():
+            pass
         if self.cancelled.is_set():
             raise CancelledError
+        restarts = stage != self._stage and share < self._share / 2
+        self._stage, self._share = stage, float(share if restarts else max(share, self._share))
+        if restarts:
+            self.time_anew()
+
+    def activity(self) -> Activity | None:
+        now, (since, start), share = time.monotonic(), self._mark, self._share
+        if not self.title or now < self._due:
+            return None
+        measurable = share > start and now - since > 1
+        left = round((1 - share) * (now - since) / (share - start)) if measurable else None
+        return Activity(self.title, round(share, 2) if share else None, self._count, left)
 
 
 class Jobs:
     """A job is a coroutine on the server's loop, which hands its slow parts to `run`."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, account: Account) -> None:
+        self._store, self.account = store, account
         self._jobs: dict[asyncio.Task | None, Job] = {}
-        self._titled: dict[str, asyncio.Task] = {}
+        self._awake = threading.Event()
+        self._awake.set()
+        self._tick: asyncio.TimerHandle | None = None
 
-    def start(self, work: Coroutine, title: str = "") -> asyncio.Task:
+    def start(self, work: Coroutine, title: str = "", delay: float = 0) -> asyncio.Task:
         """With a `title`, the page shows the job's progress, and it replaces one of that title."""
         self.cancel(title)
-        task, loop = asyncio.ensure_future(work), asyncio.get_running_loop()
-
-        def show(share: float, count: str) -> None:
-            if title:
-                loop.call_soon_threadsafe(self._show, task, Activity(title, share, count))
-
-        self._jobs[task] = Job(show)
-        task.add_done_callback(lambda _: self._finish(task, title))
-        if title:
-            self._titled[title] = task
-            self._store.set(activities=(*self._store.state.activities, Activity(title)))
+        task = asyncio.ensure_future(work)
+        self._jobs[task] = Job(self._awake)
+        self._jobs[task].begin(title, delay)
+        task.add_done_callback(self._finish)
+        self._show()
         return task
 
     @property
@@ -70,41 +88,76 @@ class Jobs:
 
     async def run(self, work: Callable[..., Result], /, *arguments: Any, **named: Any) -> Result:
         """`work` on a thread. If the job is cancelled, the engine stops at its next report."""
+        return await self._on_thread(lambda: work(*arguments, **named), self.current)
+
+    async def run_for(self, purpose: str, title: str, work: Callable[[], Result]) -> Result:
+        """`run` for what is shown only if it is slow, and whose memory stays claimed."""
         job = self.current
+        job.begin(title, SLOW)
+        self._show()
+        try:
+            return await self._on_thread(work, purpose)
+        finally:
+            job.begin("")
+            self._show()
+
+    def cancel(self, title: str) -> None:
+        for task, job in self._jobs.items():
+            if task and title and job.title == title:
+                job.begin("")
+                task.cancel()
+        self._show()
+
+    def hold(self) -> None:
+        """All work waits at its next report, and uses no processor, until `wake`."""
+        self._awake.clear()
+
+    def wake(self) -> None:
+        for job in self._jobs.values():
+            job.time_anew()
+        self._awake.set()
+        self._show()
+
+    def close(self) -> None:
+        for task in filter(None, self._jobs):
+            task.cancel()
+
+    async def _on_thread(self, work: Callable[[], Result], purpose: object) -> Result:
+        job, claims = self.current, dict[int, int]()
         result: Future[Result] = Future()
         result.set_running_or_notify_cancel()
 
+        def grant(nbytes: int, advice: str) -> None:
+            """A sweep's threads each train one run at a time."""
+            if job.cancelled.is_set():
+                raise CancelledError
+            thread = threading.get_ident()
+            claims[thread] = max(nbytes, claims.get(thread, 0))
+            self.account.claim(purpose, sum(claims.copy().values()), advice)
+
         def call() -> None:
             try:
-                with seqlvq.reporting(job.report):
-                    result.set_result(work(*arguments, **named))
+                with seqlvq.reporting(job.report), seqlvq.limits.granting(grant):
+                    result.set_result(work())
             except Exception as error:
                 result.set_exception(error)
 
         threading.Thread(target=call, name="seqlvq-job", daemon=True).start()
         return await asyncio.wrap_future(result)
 
-    def cancel(self, title: str) -> None:
-        if task := self._forget(title):
-            task.cancel()
+    def _show(self) -> None:
+        """Bring the state's activities up to date, now and for as long as there are any."""
+        titled = [job for job in self._jobs.values() if job.title]
+        self._store.set(activities=tuple(filter(None, (job.activity() for job in titled))))
+        if self._tick:
+            self._tick.cancel()
+        if titled and self._awake.is_set():
+            self._tick = asyncio.get_running_loop().call_later(TICK, self._show)
 
-    def close(self) -> None:
-        for task in filter(None, self._jobs):
-            task.cancel()
-
-    def _show(self, task: asyncio.Task, now: Activity) -> None:
-        if self._titled.get(now.title) is task:
-            shown = self._store.state.activities
-            self._store.set(activities=tuple(now if a.title == now.title else a for a in shown))
-
-    def _forget(self, title: str) -> asyncio.Task | None:
-        shown = self._store.state.activities
-        self._store.set(activities=tuple(a for a in shown if a.title != title))
-        return self._titled.pop(title, None)
-
-    def _finish(self, task: asyncio.Task, title: str) -> None:
-        self._jobs.pop(task).cancelled.set()
-        if self._titled.get(title) is task:
-            self._forget(title)
+    def _finish(self, task: asyncio.Task) -> None:
+        job = self._jobs.pop(task)
+        job.cancelled.set()
+        self.account.release(job)
+        self._show()
         if not task.cancelled() and isinstance(error := task.exception(), Exception):
             self._store.fail(error)

@@ -14,21 +14,32 @@ from seqlvq.kernels import KernelOptions
 
 from .data_choice import DataChoice
 from .kernel_choice import ALIGNMENT
-from .state import SPEEDS, State
+from .lessons import LESSONS
+from .player import Player
+from .recipe import Recipe, Request
+from .state import SPEEDS, TABS, State
 
 if TYPE_CHECKING:
     from seqlvq import Change
 
 DATA_OPTIONS = ("classes", "per_class", "test_size")
+_VIEWS = {  # each parameter's field of the state, and its values
+    "tab": ("tab", TABS),
+    "costs": ("cost_mode", ("costs", "change", "stability")),
+    "matrix": ("matrix_mode", ("distances", "kernel")),
+    "speed": ("speed", tuple(SPEEDS)),
+}
+_SHOWN = "kernel", "stop_every", "lesson", *(name for name, _ in _VIEWS.values())
 
 
 @dataclass
 class Link:
-    """What a URL asks for. Each bad value is left out, and named in `problems`."""
+    """What a URL asks for. Unknown names are ignored; bad values are named in `problems`."""
 
     state: State = State()
     epochs: int = 0
     changes: list[Change] = field(default_factory=list)
+    shown_class: str | None = None
     problems: list[str] = field(default_factory=list)
 
     @classmethod
@@ -42,6 +53,15 @@ class Link:
         if link.state.kernel.drives:  # such changes have no effect there
             link.changes = [c for c in link.changes if not c.arguments.keys() & COST_SETTINGS]
         return link
+
+    def follow(self, player: Player) -> None:
+        state, store = self.state, player.store
+        store.set(**{name: getattr(state, name) for name in _SHOWN})
+        recipe = Recipe(state.data, state.settings, state.kernel.driver)
+        player.fulfil(Request(recipe, self.epochs, tuple(self.changes), self.shown_class))
+        store.set(theme=state.theme, sidebar=state.sidebar, enlarged=None)
+        if self.problems:
+            store.set(notice="Part of the link was left out. " + " ".join(self.problems[:3]))
 
     def take(self, name: str, text: str) -> None:
         state = self.state
@@ -65,23 +85,31 @@ class Link:
             self.changes = _changes(text)
         elif name == "stop_every":
             change = {name: whole_epochs(name, text)}
-        elif name == "speed":
-            change = {name: _one_of(name, text, *SPEEDS)}
+        elif name in _VIEWS:
+            change = {_VIEWS[name][0]: _one_of(name, text, *_VIEWS[name][1])}
+        elif name == "class":
+            self.shown_class = text
+        elif name == "lesson":
+            lesson, _, step = text.partition(":")
+            steps = len(LESSONS[_one_of(name, lesson, *LESSONS)].steps)
+            change = {name: (lesson, limits.parse_whole("lesson's step", step, 1, steps) - 1)}
         elif name == "theme":
             dark = _one_of(name, text, "light", "dark") == "dark"
             change = {"theme": replace(state.theme, dark=dark)}
         elif name == "type":
             large = _one_of(name, text, "normal", "large") == "large"
             change = {"theme": replace(state.theme, large=large), "sidebar": not large}
-        else:
-            value = Settings.parse(name[:40], text)
+        elif name in Settings.names():
+            value = Settings.parse(name, text)
             change = {"settings": state.settings.replace(**{name: value})}
         self.state = replace(state, **change)
 
 
 def query_of(state: State) -> str:
     """The query that leads back to the epoch that is shown. Own data and matrices stay out."""
-    data, epoch = state.recipe.data, state.snapshot.epoch
+    data, epoch, changes = state.recipe.data, state.snapshot.epoch, state.history.changes
+    if state.goal and state.snapshot is state.history.last:  # on the way to a link's epoch
+        epoch, changes = state.goal.epochs, state.goal.changes
     settings = state.recipe.settings
     values: dict[str, Any] = {}
     if data.own is None:
@@ -93,7 +121,7 @@ def query_of(state: State) -> str:
                 values[name] = values[name] or "all"
     values |= settings.changed() | {"seed": settings.seed}
     if values.pop("start_costs", None) is None and data.own is None:
-        made = [[c.epoch, dict(c.arguments)] for c in state.history.changes if c.epoch <= epoch]
+        made = [[c.epoch, dict(c.arguments)] for c in changes if c.epoch <= epoch]
         values |= {"epoch": epoch} if epoch else {}
         values |= {"changes": json.dumps(made, separators=(",", ":"))} if made else {}
     kernel, driver = state.kernel, state.recipe.driver
@@ -101,7 +129,13 @@ def query_of(state: State) -> str:
         kernel = kernel.driven_by(driver)
     values |= {"kernel": kernel.name} if kernel.name != ALIGNMENT else {}
     values |= kernel.options.changed() | ({"lvq": "kernel"} if driver else {})
-    values |= {"speed": state.speed} if state.speed != State.speed else {}
+    for name, (attribute, _) in _VIEWS.items():
+        if getattr(state, attribute) != getattr(State, attribute):
+            values[name] = getattr(state, attribute)
+    if state.cost_class is not None and data.own is None:
+        values["class"] = state.cost_class
+    if state.lesson:
+        values["lesson"] = f"{state.lesson[0]}:{state.lesson[1] + 1}"
     values |= {"stop_every": state.stop_every} if state.stop_every else {}
     values |= {"theme": "dark"} if state.theme.dark else {}
     values |= {"type": "large"} if state.theme.large else {}

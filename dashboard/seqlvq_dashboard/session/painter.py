@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import Any, Protocol
 
@@ -14,9 +16,10 @@ from panel.io.state import set_curdoc
 
 from ..ui.browser import Browser
 from ..ui.html import Html
+from .jobs import SLOW, TICK
 from .link import query_of
 from .session import Session
-from .state import State
+from .state import DRAWING, State
 from .store import describe
 
 _FIELDS = frozenset(field.name for field in fields(State))
@@ -60,19 +63,49 @@ class _Drawing:
     error: Exception | None = None
 
 
+async def on_document(document: Document, change: Callable[[], object]) -> None:
+    """Only a callback of the document may change its models. The changes go as one message."""
+    sent = asyncio.get_running_loop().create_future()
+
+    async def send() -> None:
+        if sent.cancelled():
+            return
+        try:
+            with set_curdoc(document), unlocked():
+                change()
+            sent.set_result(None)
+        except Exception as error:
+            sent.set_exception(error)
+
+    document.add_next_tick_callback(send)
+    await sent
+
+
 class Painter:
-    """Views that are hidden, or whose inputs are as before, cost nothing."""
+    """Views that are hidden, or whose inputs are as before, cost nothing.
+
+    The `bars` are quick, and are kept up to date while the `plots` take their time.
+    """
 
     def __init__(
-        self, session: Session, views: Sequence[Drawable], browser: Browser, document: Document
+        self,
+        session: Session,
+        bars: Sequence[Drawable],
+        plots: Sequence[Drawable],
+        browser: Browser,
+        document: Document,
     ) -> None:
-        self._store, self._jobs = session.store, session.jobs
-        self._views, self._browser, self._document = views, browser, document
+        self._store, self._jobs, self._player = session.store, session.jobs, session.player
+        self._bars, self._views = bars, [*bars, *plots]
+        self._browser, self._document = browser, document
         self._last: dict[Drawable, tuple[Watched, float]] = {}
-        self._loaded = asyncio.Event()
-        document.on_event("document_ready", lambda _: session.attempt(self._loaded.set))
+        self._attach: Callable[[], None] | None = None
 
-    async def run(self) -> None:
+    async def run(self, attach: Callable[[], None]) -> None:
+        """`attach` puts the views on the page, along with their first frame."""
+        self._attach = attach
+        with suppress(TimeoutError):  # a quick run is worth waiting for
+            await asyncio.wait_for(self._player.settled(), TICK)
         while True:
             state = await self._store.take()
             try:
@@ -82,36 +115,43 @@ class Painter:
                 self._store.fail(error)
 
     async def _paint(self, state: State) -> None:
-        heard = [view.html.heard for view in self._views]
-        drawings = await self._jobs.run(self._prepare, state)
+        heard = {view: view.html.heard for view in self._views}
+        preparing = self._jobs.start(self._prepared(self._views, state), DRAWING, SLOW)
+        try:
+            while not (await asyncio.wait([preparing], timeout=TICK))[0]:
+                now = self._store.state
+                if now.recipe is not state.recipe or now.loading > state.loading:
+                    return  # these plots are no longer wanted
+                await self._paint_bars()
+                heard = {view: heard[view] for view in heard if view not in self._bars}
+            drawings = {view: d for view, d in preparing.result().items() if view in heard}
+            await self._send(state, drawings, heard)
+        finally:
+            preparing.cancel()
+
+    async def _paint_bars(self) -> None:
+        state, heard = self._store.state, {view: view.html.heard for view in self._bars}
+        await self._send(state, await self._prepared(self._bars, state), heard)
+
+    async def _send(
+        self, state: State, drawings: dict[Drawable, _Drawing], heard: dict[Drawable, int]
+    ) -> None:
         await self._browser.ready.wait()
-        # A frame can ride along with the document, but Panel loses one sent while that loads.
-        session = self._document.session_context.session
-        if session and session.connection_count:
-            await self._loaded.wait()
-        sent = asyncio.get_running_loop().create_future()
+        await on_document(self._document, lambda: self._draw(state, drawings, heard))
 
-        async def send() -> None:  # only a callback of the document may change its models
-            if sent.cancelled():
-                return
-            try:
-                with set_curdoc(self._document), unlocked():  # all changes go as one message
-                    self._draw(state, drawings, heard)
-                sent.set_result(None)
-            except Exception as error:
-                sent.set_exception(error)
+    async def _prepared(self, views: Sequence[Drawable], state: State) -> dict[Drawable, _Drawing]:
+        return await self._jobs.run(self._prepare, views, state)
 
-        self._document.add_next_tick_callback(send)
-        await sent
-
-    def _prepare(self, state: State) -> dict[Drawable, _Drawing]:
+    def _prepare(self, views: Sequence[Drawable], state: State) -> dict[Drawable, _Drawing]:
         drawings = {}
-        for view in self._views:
+        for view in views:
             drawing = _Drawing(Watched(state), time.monotonic())
             try:
                 if not self._is_stale(view, state):
                     continue
                 drawing.prepared = view.prepare(drawing.state)
+            except CancelledError:
+                raise
             except Exception as error:
                 drawing.error = error
             drawings[view] = drawing
@@ -128,7 +168,9 @@ class Painter:
             changes -= {"snapshot", "history"}
         return bool(changes)
 
-    def _draw(self, state: State, drawings: dict[Drawable, _Drawing], heard: list[int]) -> None:
+    def _draw(
+        self, state: State, drawings: dict[Drawable, _Drawing], heard: dict[Drawable, int]
+    ) -> None:
         for view, drawing in drawings.items():
             self._last[view] = drawing.state, drawing.when
             try:
@@ -137,7 +179,14 @@ class Painter:
                 view.draw(drawing.state, drawing.prepared)
             except Exception as error:
                 view.draw_hint(drawing.state, describe(error))
-        for view, serial in zip(self._views, heard, strict=True):
+        for view, serial in heard.items():
             view.html.answer(serial)
-        query = query_of(state) if state.history and not state.playing else None
-        self._browser.send_frame(state.theme, query)
+        if self._attach:
+            self._attach()
+            self._attach = None
+        self._browser.send_frame(
+            state.theme,
+            query=self._browser.query if state.loading or not state.history else query_of(state),
+            modal=bool(state.files.dialog),
+            guarded=state.has_own_work,
+        )

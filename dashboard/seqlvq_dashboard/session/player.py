@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine
 from dataclasses import replace
+from functools import partial
 from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
@@ -14,19 +15,21 @@ import numpy as np
 import seqlvq
 from seqlvq import LIVE, Settings, limits
 
-from . import stability_check
+from . import stability_check, undo
 from .data_choice import DataChoice
 from .jobs import Jobs
 from .kernel_bench import Bench
 from .kernel_choice import KernelChoice
 from .recipe import Recipe, Request
-from .state import SPEEDS, Selection, State
+from .state import LOADING, SPEEDS, TRAINING, Selection, State, Version
 from .store import Store
 
 if TYPE_CHECKING:
-    from seqlvq import Change, History, Run
+    from seqlvq import History, Run
 
 MOST_WAITING = 20  # commands, so that a held key does not pile up minutes of work
+MOST_UPLOADS = 8
+_RUN = "run"  # the purpose of the memory that a run's tables take
 
 Action = Callable[["Run"], object]
 _STEP = methodcaller("step")
@@ -46,31 +49,67 @@ class Player:
     def state(self) -> State:
         return self.store.state
 
-    def start(
-        self,
-        data: DataChoice | None = None,
-        settings: Settings | None = None,
-        epochs: int = 0,
-        changes: Sequence[Change] = (),
-    ) -> None:
-        """Begin a new run and train it to `epochs`, making the `changes` on the way.
-
-        What is not given stays as it is. If the new run cannot be made, the current one stays.
-        """
+    def start(self, data: DataChoice | None = None, settings: Settings | None = None) -> None:
+        """Begin a new run. What is not given stays as it is."""
         state = self.state
-        recipe = Recipe(data or state.data, settings or state.settings, state.kernel.driver)
-        self.fulfil(Request(recipe, epochs, tuple(changes)))
+        self.fulfil(
+            Request(Recipe(data or state.data, settings or state.settings, state.kernel.driver))
+        )
 
     def fulfil(self, request: Request) -> None:
+        """If the new run cannot be made, the current one stays."""
         self._ask_for(request.recipe)
         self._command(self._load(request))
-        if request.changes or request.epochs:
-            self._play(self._replay(request))
+        if request.changes:
+            self._command(self._apply(request.make_changes))
+        if request.epochs:
+            self.store.set(goal=request)
+            self.play()
+
+    def switch(self, data: DataChoice) -> None:
+        """A new run on other data, with all else as it is."""
+        state = self.state
+        data = replace(data, test_size=state.data.test_size)
+        self.fulfil(Request(Recipe(data, state.settings, state.kernel.driver), inherits=True))
 
     def adopt(self, history: History, recipe: Recipe) -> None:
         """Go on with a run that was made earlier."""
+        bench = Bench.of(history.train, history.test, recipe.settings)
         self._ask_for(recipe)
-        self._show_run(history, recipe, Bench.of(history.train, history.test, recipe.settings))
+        self._replace(Version(recipe, bench, history, history.last))
+
+    def undo(self) -> None:
+        """Bring back the run, or the epochs, that were replaced last."""
+        state = self.state
+        if state.loading:
+            self.cancel()
+        elif state.undo:
+            self._return_to(state.undo[-1])
+            self.store.set(undo=state.undo[:-1], redo=undo.with_current(state.redo, state))
+
+    def redo(self) -> None:
+        state = self.state
+        if state.redo:
+            self._return_to(state.redo[-1])
+            self.store.set(redo=state.redo[:-1], undo=undo.with_current(state.undo, state))
+
+    def cancel(self) -> None:
+        """Stop loading or training. The run stays as it was last shown."""
+        if not self.state.history:
+            self.fulfil(Request(Recipe(State.data, State.settings)))
+        elif self.state.loading:
+            self._give_up()
+        else:
+            self._drop_commands()
+            self.store.set(settings=self.state.shown_settings)
+
+    def rest(self) -> None:
+        """Nobody is watching: stop playing, unless it is towards a link's epoch."""
+        if not self.state.goal:
+            self.pause()
+        if not self._commands - {self._playing} and not self.state.playing:
+            self._spare = None
+            self._jobs.account.release(_RUN)
 
     def download(self) -> None:
         """Fetch the chromosomes, and then start the run that was waiting for them."""
@@ -100,25 +139,28 @@ class Player:
         """Change settings: within the run if they are all `LIVE`, or else in a new one."""
         state, history = self.state, self.state.history
         settings = state.settings.replace(**values)
+        if settings == state.settings:
+            return
         begun = history and (history.last.epoch or history.changes or state.playing)
         if begun and not state.loading and set(values) <= set(LIVE):
-            self.store.set(settings=settings)
+            self.store.set(settings=settings, goal=None)
             self._command(self._apply(methodcaller("change", **values)))
         else:
             self.start(settings=settings)
 
     def edit_cost(self, symbol: str | None, other: str | None, cost: float, label: Any) -> None:
+        self.store.set(goal=None)
         self._command(self._apply(methodcaller("edit_cost", symbol, other, cost, label)))
 
     def step(self) -> None:
         """Train one epoch on from the one that is shown."""
         self.pause()
         if len(self._commands) < MOST_WAITING:
-            self._command(self._apply(_STEP))
+            self._command(self._apply(self._next_epoch()))
 
     def play(self, until: int | None = None) -> None:
         if not self.state.playing:
-            self._play(self._paced(until))
+            self._play(self._replay() if self.state.goal else self._paced(until))
 
     def pause(self) -> None:
         if self._playing:
@@ -173,20 +215,31 @@ class Player:
             self._playing = None
             self.store.set(playing=False)
 
-    def _ask_for(self, recipe: Recipe) -> None:
-        """Drop all that is under way, and let the controls show `recipe`."""
+    def _drop_commands(self) -> None:
         for command in self._commands - {asyncio.current_task()}:
             command.cancel()
+        self.store.set(playing=False)
+
+    def _ask_for(self, recipe: Recipe) -> None:
+        """Drop all that is under way, and let the controls show `recipe`."""
+        self._drop_commands()
         self.store.dismiss()
-        kernel = self.state.kernel.driven_by(recipe.driver)
-        self.store.set(data=recipe.data, settings=recipe.settings, kernel=kernel)
-        self.store.set(playing=False, loading=True)
+        data, kernel = recipe.data, self.state.kernel.driven_by(recipe.driver)
+        self.store.set(data=data, settings=recipe.settings, kernel=kernel, goal=None, loading=True)
+        uploads = self.state.uploads
+        if data.own is not None and not any(other.own is data.own for other in uploads):
+            self.store.set(uploads=(*uploads, data)[-MOST_UPLOADS:])
 
     async def _load(self, request: Request) -> None:
+        def make() -> tuple[Run, Recipe, Bench, str | None]:
+            bench = request.recipe.bench(state.recipe, state.bench)
+            recipe, remark = request.suited(bench)
+            return recipe.run(bench), recipe, bench, remark
+
         async with self._turn:
-            state = self.state
+            state, self._spare = self.state, None
             try:
-                run, bench = await self._jobs.run(request.recipe.make, state.recipe, state.bench)
+                run, recipe, bench, remark = await self._jobs.run_for(_RUN, LOADING, make)
             except seqlvq.data.ChromosomesMissing:
                 self._give_up()
                 self.store.set(unmet=request)
@@ -195,16 +248,29 @@ class Player:
                 self._give_up()
                 raise
             self._spare = run
-            self._show_run(run.history, request.recipe, bench)
+            self._replace(Version(recipe, bench, run.history, run.snapshot))
+            labels = bench.train.classes.tolist() if recipe.settings.per_class_costs else []
+            shown = {str(label): label for label in labels}.get(request.shown_class or "")
+            self.store.set(remark=remark or self.state.remark, cost_class=shown)
 
-    def _show_run(self, history: History, recipe: Recipe, bench: Bench) -> None:
-        if not self.state.history or bench.train is not self.state.train:
-            mistakes = history.last.train.predicted != bench.train.label_codes()
+    def _replace(self, version: Version) -> None:
+        self.store.set(undo=undo.before_replacing(self.state), redo=())
+        self._show(version)
+
+    def _return_to(self, version: Version) -> None:
+        self._ask_for(version.recipe)
+        self._show(version)
+        self.store.set(lesson=None)
+
+    def _show(self, version: Version) -> None:
+        state, recipe, bench = self.state, version.recipe, version.bench
+        if not state.history or bench.train is not state.train:
+            mistakes = version.snapshot.train.predicted != bench.train.label_codes()
             selection = Selection(row=int(np.argmax(mistakes)))  # the first is worth a look
             self.store.set(selection=selection, cell=None, confusion=None, symbol_order=())
         self._jobs.cancel(stability_check.TITLE)
         self.store.set(recipe=recipe, bench=bench, cost_class=None, landmark=None)
-        self._publish(history)
+        self.store.set(history=version.history, snapshot=version.snapshot)
         self.store.set(settings=self.state.shown_settings, loading=False)
 
     def _give_up(self) -> None:
@@ -227,12 +293,28 @@ class Player:
         run, self._spare = self._spare, None
         if run is None or run.history is not history:
             run = seqlvq.Run.resume(history)
-        await self._jobs.run(action, run)
+        try:
+            await self._jobs.run_for(_RUN, TRAINING, partial(action, run))
+        except Exception:
+            self.store.set(goal=None, settings=self.state.shown_settings)
+            raise
         self._spare = run
         return run.history
 
+    def _next_epoch(self) -> Action:
+        return self.state.goal.step if self.state.goal else _STEP
+
     def _publish(self, history: History) -> None:
+        state, old = self.state, self.state.history
+        if history is old:
+            return
+        if (history.last.epoch, len(history.changes)) <= (old.last.epoch, len(old.changes)):
+            self.store.set(undo=undo.with_current(state.undo, state), redo=())
         self.store.set(history=history, snapshot=history.last)
+        if len(history.changes) != len(old.changes) and len(self._commands - {self._playing}) < 2:
+            self.store.set(settings=self.state.shown_settings)  # no further change is waiting
+        if state.goal and history.last.epoch >= state.goal.epochs:
+            self.store.set(goal=None)
 
     async def _apply(self, action: Action) -> None:
         async with self._turn:
@@ -258,11 +340,7 @@ class Player:
             if epoch == until or epoch % (self.state.stop_every or limits.EPOCHS) == 0:
                 return
 
-    async def _replay(self, request: Request) -> None:
-        for epoch in range(request.epochs + 1):
-            if epoch:
-                await self._apply(_STEP)
-            for change in request.changes:
-                if change.epoch == epoch:
-                    await self._apply(methodcaller("apply", change))
-                    self.store.set(settings=self.state.shown_settings)
+    async def _replay(self) -> None:
+        """As fast as it goes, whatever is painted."""
+        while goal := self.state.goal:
+            await self._apply(goal.step)

@@ -1,4 +1,6 @@
-"""One browser tab's store, commands and background work, which all end with the tab."""
+"""One browser tab's store, commands and background work, which outlive the tab's connection."""
+
+from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
@@ -6,18 +8,21 @@ from typing import Any
 
 from .intake import Intake
 from .jobs import Jobs
+from .memory import Account, Budget
 from .player import Player
 from .state import State
 from .store import Store
 
 
 class Session:
-    """Panel may build a page, and call its handlers, on any thread; `attempt` leads to `loop`."""
+    """Panel may call a page's handlers on any thread; `attempt` leads to `loop`."""
 
-    def __init__(self, state: State, loop: asyncio.AbstractEventLoop) -> None:
-        self._loop = loop
+    def __init__(
+        self, state: State, loop: asyncio.AbstractEventLoop, account: Account | None = None
+    ) -> None:
+        self._loop, self.closed = loop, False
         self.store = Store(state)
-        self.jobs = Jobs(self.store)
+        self.jobs = Jobs(self.store, account or Budget().open())
         self.player = Player(self.store, self.jobs)
         self.intake = Intake(self.store, self.jobs, self.player)
 
@@ -25,6 +30,8 @@ class Session:
         """Do what the user asked for, on the loop; if that fails, the page says why."""
 
         def act() -> None:
+            if self.closed:
+                return
             try:
                 action(*arguments)
             except Exception as error:
@@ -33,5 +40,16 @@ class Session:
 
         self._loop.call_soon_threadsafe(act)
 
+    def sleep(self) -> None:
+        """The page has gone. Nothing is worked on until `wake`."""
+        self.player.rest()
+        self.intake.update(received=None)
+        self.jobs.hold()
+
+    def wake(self) -> None:
+        self.jobs.wake()
+        self.store.touch()
+
     def close(self) -> None:
-        self.attempt(self.jobs.close)
+        self.closed = True
+        self.jobs.close()

@@ -24,6 +24,10 @@ if TYPE_CHECKING:  # these bring in numba, which the empty page does not wait fo
 SPEEDS = {"1": 1.0, "4": 0.25, "10": 0.1, "top": 0.0}
 """Epochs a second, and the seconds that each then lasts."""
 
+TABS = "Alignment", "Update", "Cost", "Sequences", "Prototypes", "Mistakes", "Kernels", "Tuning"
+RUN_WORK = LOADING, TRAINING, DRAWING = "Loading", "Training", "Drawing"
+"""The titles of the activities that the views wait for."""
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -42,6 +46,20 @@ class Activity:
     title: str
     share: float | None = None  # how much is done
     count: str = ""  # the same in words, if it can be counted
+    left: int | None = None  # seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    """A run as it was shown."""
+
+    recipe: Recipe
+    bench: Bench
+    history: History
+    snapshot: Snapshot
+
+    def __str__(self) -> str:
+        return f"{self.recipe.data.title}, epoch {self.history.last.epoch}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +84,12 @@ class State:
     snapshot: Snapshot = None  # type: ignore[assignment]
     playing: bool = False
     loading: bool = False
+    goal: Request | None = None  # the epoch and the changes that a link still asks for
+    undo: tuple[Version, ...] = ()  # the latest last
+    redo: tuple[Version, ...] = ()
+    uploads: tuple[DataChoice, ...] = ()
     notice: str | None = None  # what went wrong
+    remark: str | None = None  # what was done unasked
     unmet: Request | None = None  # a run that waits for the chromosomes to be downloaded
     activities: tuple[Activity, ...] = ()
 
@@ -95,6 +118,7 @@ class State:
     tuning: Tuning = Tuning()
     files: Files = Files()
 
+    user: str | None = None  # who is logged in
     theme: Theme = Theme()
     sidebar: bool = True
     enlarged: str | None = None
@@ -108,6 +132,14 @@ class State:
         """The recipe's settings, with the changes made up to the epoch that is shown."""
         live = self.snapshot.settings
         return self.recipe.settings.replace(**{name: getattr(live, name) for name in LIVE})
+
+    @property
+    def has_own_work(self) -> bool:
+        """Whether there is anything that the page's address could not bring back."""
+        tuning, matrix = self.tuning, self.settings.start_costs
+        results = tuning.pins or tuning.sweep or tuning.folds
+        working = any(activity.count for activity in self.activities)
+        return bool(self.uploads or matrix is not None or results or working)
 
     def rows(self, part: str) -> tuple[str, Dataset, np.ndarray]:
         """The part's name, data and predicted class positions; "train" if there is no test set."""

@@ -56,7 +56,11 @@ class Store:
         self.set(tab=tab, enlarged="tabs" if self.state.enlarged == "tabs" else None)
 
     def dismiss(self) -> None:
-        self.set(notice=None, unmet=None)
+        self.set(notice=None, remark=None, unmet=None)
+
+    def escape(self) -> None:
+        self.dismiss()
+        self.set(enlarged=None)
 
     def fail(self, error: Exception) -> None:
         self.set(notice=describe(error))

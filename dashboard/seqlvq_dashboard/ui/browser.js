@@ -1,63 +1,150 @@
 // The window's side of browser.py.
 
 const KEYS = new Set([" ", "ArrowLeft", "ArrowRight", "Escape"])
+const ADDRESS_PAUSE = 400 // ms; Safari allows 100 changes of the address in 30 s
+const STALLED = 4 // heartbeats without an answer, of which there is one a second
+const GIVEN_UP = 60
 
 export function render({model}) {
-  const page = document.documentElement
+  followTheme(model)
+  acknowledgeFrames(model)
+  sendKeys(model)
+  keepTab(model)
+  watchConnection(model)
+}
 
+function followTheme(model) {
   let rem = 0
-  function applyTheme() {
+  function apply() {
     const fitting = Math.max(13, Math.min(innerWidth / 110, innerHeight / 60))
     const pixels = Math.round(fitting * (model.large ? 1.25 : 1))
-    page.style.cssText = `${model.colours};font-size:${pixels}px;background:var(--page)`
+    const style = `${model.colours};font-size:${pixels}px;background:var(--page)`
+    document.documentElement.style.cssText = style
     if (pixels !== rem) model.send_msg({rem: (rem = pixels)})
   }
-  model.on(["colours", "large"], applyTheme)
-  addEventListener("resize", applyTheme)
-  applyTheme()
+  model.on(["colours", "large"], apply)
+  addEventListener("resize", apply)
+  apply()
+}
 
-  model.document.on_event("connection_lost", () => {
-    const banner = document.createElement("p")
-    banner.role = "alert"
-    banner.textContent = "The connection to seqlvq is lost. Start it again, and reload the page."
-    banner.style.cssText = `position:fixed;inset:auto 0 0;z-index:9;margin:0;padding:.6rem 1rem;
-      font:1rem system-ui;background:var(--bad);color:var(--card)`
-    document.body.append(banner)
-  })
-
-  const showQuery = () => model.query && history.replaceState(null, "", `?${model.query}`)
-  model.on("query", showQuery)
-  showQuery()
-
-  // A hidden tab gets no animation frames, so a timer stands in.
-  function acknowledge() {
+function acknowledgeFrames(model) {
+  model.on("frame", () => {
     const frame = model.frame
     const send = () => {
       clearTimeout(timer)
       cancelAnimationFrame(request)
       model.send_msg({painted: frame})
     }
-    const timer = setTimeout(send, 500)
+    const timer = setTimeout(send, 500) // a hidden tab gets no animation frames
     const request = requestAnimationFrame(send)
-  }
-  model.on("frame", acknowledge)
-  acknowledge()
+  })
+}
 
-  // A text field, or a control reached with the Tab key, keeps the keys for itself.
+// A dialog, a text field, or a control reached with the Tab key, keeps the keys for itself.
+function sendKeys(model) {
   let tabbing = false
   addEventListener("pointerdown", () => (tabbing = false), true)
-  function isOurs(event) {
+
+  function ourKey(event) {
     const target = event.composedPath()[0]
     const typing = target.matches?.("textarea, input:not([type=range], [type=checkbox])")
-    const modified = event.ctrlKey || event.metaKey || event.altKey
-    if (event.composedPath().some((node) => node.localName === "dialog")) return false
-    return KEYS.has(event.key) && !typing && !modified && !(tabbing && target !== document.body)
+    if (model.modal || typing || event.altKey) return null
+    if (event.ctrlKey || event.metaKey) {
+      return event.key.toLowerCase() === "z" ? (event.shiftKey ? "Redo" : "Undo") : null
+    }
+    const taken = tabbing && target !== document.body && event.key !== "Escape"
+    return KEYS.has(event.key) && !taken ? event.key : null
   }
+
   addEventListener("keydown", (event) => {
     if (event.key === "Tab") tabbing = true
-    if (!isOurs(event)) return
+    const key = ourKey(event)
+    if (!key) return
     event.preventDefault()
-    if (!(event.repeat && event.key === " ")) model.send_msg({key: event.key})
+    if (!(event.repeat && key === " ")) model.send_msg({key})
   })
-  addEventListener("keyup", (event) => isOurs(event) && event.preventDefault())
+  addEventListener("keyup", (event) => ourKey(event) && event.preventDefault())
+}
+
+// A browser may deny a page its storage. Each page is then a new tab to the server.
+function stored(kind, name, value) {
+  try {
+    if (value !== undefined) window[kind].setItem(name, JSON.stringify(value))
+    return JSON.parse(window[kind].getItem(name))
+  } catch {
+    return value ?? null
+  }
+}
+
+// The address leads back to the run, and the tab's own storage to the whole session.
+function keepTab(model) {
+  const name = `seqlvq ${location.pathname}`
+  const browser =
+    stored("localStorage", name) ??
+    stored("localStorage", name, crypto.getRandomValues(new Uint32Array(3)).join(""))
+  const before = stored("sessionStorage", name) ?? {key: ""}
+  model.send_msg({hello: [browser, before.key, before.query === location.search, !!before.guarded]})
+
+  let resting = false
+  function note() {
+    if (!resting && model.query && `?${model.query}` !== location.search) {
+      history.replaceState(null, "", `?${model.query}`)
+      resting = true
+      setTimeout(() => ((resting = false), note()), ADDRESS_PAUSE)
+    }
+    stored("sessionStorage", name, {key: model.key, query: location.search, guarded: model.guarded})
+  }
+  model.on(["key", "query", "guarded"], note)
+  addEventListener("beforeunload", (event) => model.guarded && !leaving && event.preventDefault())
+}
+
+let leaving = false
+function reload() {
+  leaving = true
+  location.reload()
+}
+
+// A new page is the one way back: it finds the session, or else follows the address.
+function watchConnection(model) {
+  const banner = document.createElement("p")
+  Object.assign(banner, {popover: "manual", role: "alert", className: "seqlvq-banner"})
+  const style = document.createElement("style")
+  style.textContent = `
+    .seqlvq-banner { inset: auto 0 0; width: auto; margin: 0; padding: .8rem 1rem; border: 0;
+      font: 1.1rem system-ui; background: var(--bad); color: var(--card) }
+    .seqlvq-banner::backdrop { background: #8889; backdrop-filter: grayscale(1) }`
+  document.documentElement.append(style, banner)
+  function show(text) {
+    banner.textContent = text
+    banner.togglePopover(Boolean(text))
+  }
+
+  let beat = 0
+  const heart = setInterval(() => {
+    const silent = beat - model.echo
+    if (silent >= GIVEN_UP) return reconnect()
+    if (silent >= STALLED) show(`seqlvq has not answered for ${silent} seconds. Still waiting…`)
+    model.send_msg({beat: ++beat})
+  }, 1000)
+  model.on("echo", () => show(""))
+
+  async function reconnect() {
+    if (document.body.inert) return
+    clearInterval(heart)
+    document.body.inert = true
+    show("The connection to seqlvq is lost. This page goes on by itself once the server answers.")
+    while (!(await answers())) await new Promise((resolve) => setTimeout(resolve, 1000))
+    reload()
+  }
+  // Firefox drops the connection as the user leaves, and a reload would hold them back.
+  model.document.on_event("connection_lost", () => setTimeout(reconnect, 300))
+  model.on("ended", reload)
+}
+
+function answers() {
+  const options = {cache: "no-store", signal: AbortSignal.timeout(3000)}
+  return fetch("liveness", options).then(
+    (response) => response.ok,
+    () => false,
+  )
 }

@@ -1,9 +1,10 @@
-"""What concerns the whole window: keys, the URL, the theme, and word that a frame is painted."""
+"""What concerns the whole window: keys, the URL, the theme, the connection, and painted frames."""
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import param
 from panel.custom import JSComponent
@@ -11,38 +12,61 @@ from panel.custom import JSComponent
 from .theme import Theme
 
 
+@dataclass(frozen=True)
+class Greeting:
+    """What a page knows of the one that its tab showed before."""
+
+    browser: str  # a name that all tabs of one browser share
+    key: str
+    same_address: bool
+    had_work: bool
+
+
+class Listener(Protocol):
+    def greeted(self, greeting: Greeting) -> None: ...
+    def pressed(self, key: str) -> None: ...
+    def resized(self, rem: int) -> None: ...
+
+
 class Browser(JSComponent):
     frame = param.Integer(0)
     query = param.String("")
     colours = param.String("")
     large = param.Boolean(False)
+    modal = param.Boolean(False, doc="A dialog has the keys.")
+    guarded = param.Boolean(False, doc="Leaving the page would lose work.")
+    key = param.String("", doc="With which the tab's next page finds the session.")
+    echo = param.Integer(0, doc="The last heartbeat that has arrived.")
+    ended = param.Boolean(False, doc="The session is no more.")
 
     _esm = Path(__file__).with_name("browser.js")
 
-    def __init__(
-        self,
-        theme: Theme,
-        loop: asyncio.AbstractEventLoop,
-        on_key: Callable[[str], None],
-        on_rem: Callable[[int], None],
-    ) -> None:
+    def __init__(self, theme: Theme, call: Callable[..., object], listener: Listener) -> None:
+        """`call(function, *arguments)` leads to the server's loop."""
         super().__init__(colours=theme.css, large=theme.large, margin=0)
-        self._on_key, self._on_rem = on_key, on_rem
+        self._call, self._listener = call, listener
         self.ready = asyncio.Event()  # set while the browser has no frame left to paint
         self.ready.set()
-        self.on_msg(lambda event: loop.call_soon_threadsafe(self._receive, event.data))
+        self.on_msg(self._hear)
 
-    def send_frame(self, theme: Theme, query: str | None) -> None:
+    def send_frame(self, theme: Theme, **values: Any) -> None:
         self.ready.clear()
-        self.param.update(
-            frame=self.frame + 1, colours=theme.css, large=theme.large, query=query or self.query
-        )
+        self.param.update(frame=self.frame + 1, colours=theme.css, large=theme.large, **values)
+
+    def _hear(self, event: Any) -> None:
+        match event.data:
+            case {"beat": int(beat)}:
+                self.echo = beat
+            case message:
+                self._call(self._receive, message)
 
     def _receive(self, message: dict[str, Any]) -> None:
         match message:
             case {"painted": int(frame)} if frame == self.frame:
                 self.ready.set()
             case {"key": str(key)}:
-                self._on_key(key)
+                self._listener.pressed(key)
             case {"rem": int(pixels)} if 8 <= pixels <= 64:
-                self._on_rem(pixels)
+                self._listener.resized(pixels)
+            case {"hello": [str(browser), str(key), bool(same_address), bool(had_work)]}:
+                self._listener.greeted(Greeting(browser[:40], key, same_address, had_work))

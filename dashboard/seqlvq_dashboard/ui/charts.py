@@ -19,6 +19,13 @@ from .theme import Theme, packed
 FONT = "system-ui, sans-serif"
 MOST_INLINE = 1000  # values of a column; an array would travel as two further messages
 
+# A double click begins with a tap, so a tap counts only once Bokeh's 300 ms for a second are over.
+_TAP = """
+const {origin, x, y} = cb_obj
+origin.tapping = setTimeout(() => (origin.tags = [x, y, Date.now()]), 310)
+"""
+_RESET = "clearTimeout(cb_obj.origin.tapping); cb_obj.origin.reset.emit()"
+
 
 class Layer:
     """One glyph and its data."""
@@ -60,7 +67,7 @@ class Chart:
             if isinstance(span, models.DataRange1d):  # the server need not hear how it follows
                 span.syncable = False
         plot.axis.major_label_policy = models.NoOverlap(min_distance=1)
-        plot.js_on_event(events.DoubleTap, models.CustomJS(code="cb_obj.origin.reset.emit()"))
+        plot.js_on_event(events.DoubleTap, models.CustomJS(code=_RESET))
         self.pane = pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0)
         self.borders, self._square = tuple(borders), square
         self._roles: list[tuple[models.Model, str, str]] = []
@@ -122,7 +129,9 @@ class Chart:
         self._scales[mapper] = palette, low, high
 
     def on_tap(self, call: Callable[[float, float], None]) -> None:
-        self.figure.on_event(events.Tap, lambda event: call(event.x, event.y))
+        """For a single click only."""
+        self.figure.js_on_event(events.Tap, models.CustomJS(code=_TAP))
+        self.figure.on_change("tags", lambda _, old, new: call(*new[:2]))
 
     def frame(self, x: tuple[float, float], y: tuple[float, float]) -> None:
         """Set both ranges. The user's zoom stays for as long as they are the same."""

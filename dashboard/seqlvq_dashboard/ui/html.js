@@ -7,6 +7,23 @@
 const SVG = new Set(["svg", "path"])
 const FIELDS = "input, select"
 
+// Pasted text outlives its dialog and a reload, as far as the tab's storage has room.
+let draft = ""
+function keepDraft(area) {
+  const name = `seqlvq ${location.pathname} draft`
+  try {
+    draft ||= sessionStorage.getItem(name) ?? ""
+  } catch {}
+  area.value = draft
+  area.addEventListener("input", () => {
+    draft = area.value
+    try {
+      sessionStorage.removeItem(name)
+      sessionStorage.setItem(name, draft)
+    } catch {}
+  })
+}
+
 export function render({model, view}) {
   model.get_child("slots") // tells Panel to render again when a slot is added
   const root = document.createElement("div")
@@ -71,8 +88,11 @@ export function render({model, view}) {
       queueMicrotask(() => element.isConnected && element.showModal())
       element.addEventListener("close", close)
       element.addEventListener("cancel", (event) => (event.preventDefault(), close()))
-      element.addEventListener("pointerdown", ({target}) => target === element && close())
+      element.addEventListener("pointerdown", ({target}) => {
+        if (target === element && !element.querySelector("textarea")) close()
+      })
     }
+    if (tag === "textarea") keepDraft(element)
     return element
   }
 

@@ -42,7 +42,7 @@ def hebbian_update(
         i = order[done]
         a = codes[offsets[i] : offsets[i + 1]]
         winning = np.flatnonzero(pulls[i])
-        paths = []
+        paths: list[np.ndarray] = []
         for j in winning:
             b, matrix = codes[offsets[exemplars[j]] : offsets[exemplars[j] + 1]], costs[owners[j]]
             table = np.empty((len(a) + 1, len(b) + 1))

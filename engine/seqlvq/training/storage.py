@@ -196,8 +196,9 @@ def _track(
     kernel: KernelDistance | None,
 ) -> list[Snapshot]:
     """One trainer's snapshots."""
+    require(all(np.isfinite(values).all() for values in stacked.values()))
     means, snapshots = stacked.pop("means"), []
-    require(means.dtype == np.float32 and np.isfinite(means).all())
+    require(means.dtype == np.float32)
     require(list(symbols[: len(experiment.symbols)]) == experiment.symbols)
 
     def scores(part: str, data: Dataset) -> Scores:
@@ -235,5 +236,5 @@ def _track(
 def _descent(arrays: Arrays, steps: int) -> Descent:
     costs, moments, like = arrays["smooth_costs"], arrays["moments"], Descent.start(arrays["costs"])
     require(costs.shape == like.costs.shape and moments.shape == like.moments.shape and steps > 0)
-    require(np.isfinite(costs).all() and np.isfinite(moments).all() and moments[2].min() >= 0)
+    require(moments[2].min() >= 0)
     return Descent(costs, moments, steps)

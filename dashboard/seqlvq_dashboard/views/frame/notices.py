@@ -3,19 +3,25 @@
 from functools import partial
 
 from ...session.kernel_worker import TITLE
-from ...session.state import Activity, State
+from ...session.state import RUN_WORK, State
 from ...ui.controls import button
-from ...ui.html import Handler, Node, el
+from ...ui.html import Node, el
 from ..parts.base import View
+from ..parts.work import work_parts
 from .lesson import lesson_bar
 
 
 class Notices(View):
     def render(self, state: State, _: None) -> list[Node]:
-        # Kernel views show their own progress: a bar here would shake the page on each change.
-        rows = [self._progress(a) for a in state.activities if a.title != TITLE]
+        # Frequent work shows elsewhere: a bar here would shake the page each time.
+        rows = [
+            el("div.notice.row", *work_parts(work, partial(self.session.jobs.cancel, work.title)))
+            for work in state.activities
+            if work.title not in (TITLE, *RUN_WORK)
+        ]
+        remark = state.remark and self._message("div.notice.row", state.remark)
         notice = state.notice and self._message("div.notice.row.failure", state.notice)
-        return [lesson_bar(self, state), *rows, self._offer(state), notice]
+        return [lesson_bar(self, state), *rows, self._offer(state), notice or remark]
 
     def _offer(self, state: State) -> Node:
         if not (request := state.unmet):
@@ -35,14 +41,3 @@ class Notices(View):
         help = "Hide this message (Esc)."
         dismiss = button(name, help, self.store.dismiss, icon="close", look="icon")
         return el(tag, el("span.grow", text, role="alert"), *actions, dismiss)
-
-    def _progress(self, activity: Activity) -> Node:
-        title, share = activity.title, activity.share
-        cancel = Handler(f"Cancel {title}", lambda _: self.session.jobs.cancel(title))
-        return el(
-            "div.notice.row",
-            el("span.grow", f"{title}…", role="status"),
-            el("span.muted", activity.count),
-            el("span.spinner") if share is None else el("progress", max=1, value=share),
-            el("button", "Cancel", on=cancel, title="Stop this work."),
-        )

@@ -3,8 +3,7 @@
 from functools import partial
 
 from ...session.session import Session
-from ...session.state import State
-from ...ui.browser import Browser
+from ...session.state import RUN_WORK, State
 from ...ui.html import Handler, Node, el
 from ..cards.curves import Curves
 from ..cards.map import Map
@@ -38,15 +37,14 @@ TABS = (
 
 
 class Page(View):
-    def __init__(self, session: Session, browser: Browser) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.browser = browser
         self.bars = [view(session) for view in (Toolbar, Notices, Sidebar, Status, FileDialog)]
         self.cards = [view(session) for view in (ScoringMatrix, Curves, SimilarityMatrix, Map)]
         self.tabs = [view(session) for view in TABS]
-        self.views: list[View] = [*self.bars, *self.cards, *self.tabs]
+        self.plots: list[View] = [*self.cards, *self.tabs]
         waiting = el("p.hint", el("span.spinner"), "Preparing…")
-        for view in (*self.cards, *self.tabs):
+        for view in self.plots:
             view.html.show(waiting)
 
     def render(self, state: State, _: None) -> list[Node]:
@@ -82,9 +80,18 @@ class Page(View):
                 "div.page",
                 el("header", toolbar),
                 el("div.notices", notices),
-                el("div.body", aside, el("main", *top, tabs, last)),
+                el(
+                    "div.body",
+                    aside,
+                    el("main", *top, tabs, last, aria_busy=str(_is_behind(state)).lower()),
+                ),
                 el("footer", status),
                 el("div.overlay", dialog),
-                el("div", self.browser, hidden=True),
             )
         ]
+
+
+def _is_behind(state: State) -> bool:
+    """Whether the views show what is about to be replaced. During play, they would flicker."""
+    waiting = any(activity.title in RUN_WORK for activity in state.activities)
+    return state.loading or (waiting and not state.playing)

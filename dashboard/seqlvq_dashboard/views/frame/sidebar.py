@@ -111,11 +111,15 @@ class Sidebar(View):
             "teaching": Settings.teaching(),
             "paper": state.data.paper_settings(),
         }
-        presets = {name: one.replace(seed=state.settings.seed) for name, one in presets.items()}
-        chosen = [name for name, one in presets.items() if one == state.settings]
-        return switch(
-            PRESETS, chosen and chosen[0], lambda name: self.player.start(settings=presets[name])
-        )
+        own = {"seed": state.settings.seed, "start_costs": state.settings.start_costs}
+        presets = {name: one.replace(**own) for name, one in presets.items()}
+        chosen = next((name for name, one in presets.items() if one == state.settings), None)
+
+        def choose(name: str) -> None:
+            if presets[name] != self.store.state.settings:
+                self.player.start(settings=presets[name])
+
+        return switch(PRESETS, chosen, choose)
 
     def _setting(self, state: State, name: str) -> Field:
         declared = Settings.declared(name)

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...session.state import State
+from ...session.state import DRAWING, RUN_WORK, State
 from ...ui.html import Node, el
 from ..parts.base import View
 from ..parts.words import edit_name
+from ..parts.work import work_parts
 
 if TYPE_CHECKING:
     from seqlvq import Snapshot
@@ -18,17 +19,20 @@ if TYPE_CHECKING:
 class Status(View):
     def prepare(self, state: State) -> tuple[str, str]:
         if not state.history:
-            return (
-                "Getting ready. The very first start compiles the engine, which takes a moment.",
-                "",
-            )
+            return "The very first start compiles the engine, which takes a moment.", ""
+        if state.loading:
+            return "", ""
         return story(state), facts(state)
 
     def render(self, state: State, lines: tuple[str, str]) -> list[Node]:
         left, right = lines
-        return [
-            el("div.status.row", el("span.grow.cut", left, title=left), el("span.muted", right))
-        ]
+        account = el("span.muted", f"{state.user} · ", el("a", "Log out", href="logout"))
+        end = el("span.muted", right), account if state.user else None
+        if work := next((a for a in state.activities if a.title in RUN_WORK), None):
+            parts = work_parts(work, None if work.title == DRAWING else self.player.cancel)
+            about = None if state.history else el("span.muted.cut", left)
+            return [el("div.status.row", el("div.row.grow.busy", *parts, about), end[1])]
+        return [el("div.status.row", el("span.grow.cut", left, title=left), *end)]
 
 
 def story(state: State) -> str:
@@ -37,6 +41,8 @@ def story(state: State) -> str:
         return f"Looking back from {last}. Training on from here replaces the later epochs."
     if made := [str(change) for change in history.changes if change.epoch == now.epoch]:
         return f"You set {made[-1]}."
+    if now.epoch == 0 and state.undo and state.undo[-1].history.last.epoch:
+        return f"A new run. Undo brings back the one before: {state.undo[-1]}."
     if now.epoch == 0 and driver:
         return f"LVQ runs on a kernel ({driver.title}). Only the prototypes learn."
     if now.epoch == 0:

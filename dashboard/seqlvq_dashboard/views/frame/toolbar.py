@@ -1,5 +1,7 @@
 """The top bar: data, transport, the epoch scrubber, the score and the theme."""
 
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,14 +9,14 @@ import numpy as np
 from seqlvq.data import DATASETS
 
 from ...session.data_choice import DataChoice
-from ...session.state import State
+from ...session.state import State, Version
 from ...ui.controls import button, select
 from ...ui.html import Handler, Node, el
 from ..parts.base import View
 from ..parts.words import percent
 from .lesson import lesson_menu
 
-OWN, UPLOAD = "own", "upload"
+UPLOAD = "upload"
 
 
 class Toolbar(View):
@@ -29,31 +31,47 @@ class Toolbar(View):
         )
         menus = self._data(state), lesson_menu(self)
         parts = *menus, *self._transport(state), *self._scrubber(state), _score(state)
+        parts += tuple(self._undo(state))
         export = button(
             "Export",
             "Download the model, tables, pictures or a script, or copy a link.",
             self.session.intake.open_export,
             icon="download",
-            disabled=not state.history,
+            disabled=not state.history or state.loading,
         )
         return [
             el("div.toolbar.row", settings, el("h1", "seqlvq"), *parts, export, *self._theme(state))
         ]
 
     def _data(self, state: State) -> Node:
-        def choose(name: str) -> None:
-            if name == UPLOAD:
-                self.session.intake.open()
-            elif name != OWN:  # a given start matrix belongs to the alphabet of the old data
-                settings = self.store.state.settings.replace(start_costs=None)
-                self.player.start(DataChoice.built_in(name), settings)
+        choices = {name: DataChoice.built_in(name) for name in DATASETS}
+        options = {name: choice.title for name, choice in choices.items()}
+        chosen, seen = state.data.name, Counter[str]()
+        for upload in state.uploads:
+            key = f"own {id(upload.own)}"
+            seen[upload.title] += 1
+            again = f" ({seen[upload.title]})" if seen[upload.title] > 1 else ""
+            choices[key], options[key] = upload, upload.title + again
+            chosen = key if upload.own is state.data.own else chosen
 
-        own = state.data.own is not None
-        options = {name: info.title for name, info in DATASETS.items()}
-        options |= {OWN: state.data.title} if own else {}
-        options |= {UPLOAD: "Your own data…"}
-        chosen = OWN if own else state.data.name
+        def choose(key: str) -> None:
+            if key == UPLOAD:
+                self.session.intake.open()
+            else:
+                self.player.switch(choices[key])
+
+        options[UPLOAD] = "Your own data…"
         return select("Data", "The sequences to learn from.", options, chosen, choose)
+
+    def _undo(self, state: State) -> list[Node]:
+        def one(name: str, keys: str, versions: Sequence[Version], act: Callable[[], None]) -> Node:
+            help = f"Bring back {versions[-1]} ({keys})." if versions else "No run was replaced."
+            return button(name, help, act, icon=name.lower(), look="icon", disabled=not versions)
+
+        return [
+            one("Undo", "Ctrl-Z", state.undo, self.player.undo),
+            one("Redo", "Ctrl-Shift-Z", state.redo, self.player.redo) if state.redo else None,
+        ]
 
     def _transport(self, state: State) -> list[Node]:
         player = self.player
@@ -79,7 +97,7 @@ class Toolbar(View):
             min=0,
             max=last,
             value=epoch,
-            disabled=not last,
+            disabled=not last or state.loading,
             on=Handler("Epoch", lambda text: self.player.show(int(text))),
             aria_label="Epoch",
             title="Drag to take every view back in time (left and right arrow keys).",
@@ -119,7 +137,7 @@ class Toolbar(View):
 
 
 def _score(state: State) -> Node:
-    if not state.history:
+    if not state.history or state.loading:
         return el("span.score")
     part = state.rows("test")[0]
     score, fixed = (state.history.curves[c][state.snapshot.epoch] for c in (part, f"fixed_{part}"))

@@ -45,10 +45,10 @@ class View:
         return lambda value: self.store.set(**{name: value})
 
     def on_run(self, action: Callable[..., object]) -> Callable[..., None]:
-        """`action` as a handler, which does nothing once another run has replaced the drawn one."""
+        """`action` as a handler, which does nothing once another run replaces the drawn one."""
 
         def handle(*arguments: Any) -> None:
-            if self.drawn.recipe is self.store.state.recipe:
+            if self.drawn.recipe is self.store.state.recipe and not self.store.state.loading:
                 action(*arguments)
 
         return handle
