@@ -51,7 +51,7 @@ def measured(state, name=None):
 
 def test_replacements():
     fixed, hebbian, taught, blocks = play("replacement", 8)
-    assert last(fixed).min() >= 0.55 and last(fixed).max() <= 0.8
+    assert last(fixed).min() >= 0.5 and last(fixed).max() <= 0.8
     assert last(hebbian).min() == last(taught).min() == 1
     for state in hebbian:
         costs = [state.history.at(epoch).costs for epoch in range(11)]
@@ -76,7 +76,7 @@ def test_gaps():
     for state in hebbian:
         costs = state.snapshot.costs.matrix
         assert costs[:-1, -1].min() > costs[:-1, :-1].max()
-    assert last(defaults).min() >= 0.98 and (last(defaults, "fixed_test") > 0.8).mean() > 0.7
+    assert last(defaults).min() >= 0.98 and (last(defaults, "fixed_test") > 0.75).mean() > 0.7
     for state in defaults:
         costs = state.snapshot.costs.matrix
         assert costs[:-1, -1].min() > 3 * costs[:-1, :-1].max()

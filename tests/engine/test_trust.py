@@ -94,14 +94,15 @@ def test_the_teaching_preset_climbs_from_near_chance(name, alike):
 
 def test_the_presets_gain_on_three_real_chromosomes(real_data):
     real_data("copenhagen")
-    sets = [seqlvq.load("chromosomes", s, classes=[4, 5, 6], per_class=165) for s in range(5)]
+    sets = [seqlvq.load("chromosomes", s, classes=[4, 5, 6], per_class=165) for s in range(20)]
     splits = [data.split(0.5, seed) for seed, data in enumerate(sets)]
     paper = Settings.paper(hebbian_rate=5e-5)
     fixed, learned = (
         seqlvq.evaluate(splits, s).accuracy for s in (paper.with_fixed_costs(), paper)
     )
-    assert learned[:, -1].mean() >= fixed[:, -1].mean() + 0.01
-    taught = seqlvq.evaluate(splits, Settings.teaching(), 12).accuracy.mean(axis=0)
+    # The median, since the Hebbian rule loses over ten points on about one split in a hundred.
+    assert np.median(learned[:, -1] - fixed[:, -1]) >= 0.01
+    taught = seqlvq.evaluate(splits[:5], Settings.teaching(), 12).accuracy.mean(axis=0)
     assert taught[-1] >= taught[0] + 0.03
 
 

@@ -15,7 +15,8 @@ from typing import NoReturn
 
 from seqlvq import InputError
 
-from .terminal import flag, tell
+from .spelling import as_flag
+from .terminal import tell
 
 COMMANDS = {
     "serve": "Open the dashboard; `seqlvq` alone does the same.",
@@ -95,4 +96,4 @@ def _cause(error: Exception) -> str:
         return "There is not enough memory. Use fewer --landmarks, --jobs or rows."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-    return error.worded(flag) if isinstance(error, InputError) else str(error)
+    return error.worded(as_flag) if isinstance(error, InputError) else str(error)

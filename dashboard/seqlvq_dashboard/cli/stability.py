@@ -13,7 +13,7 @@ from dataclasses import asdict
 
 import seqlvq
 
-from . import cluster, evaluate, figures, outputs, settings, terminal
+from . import cluster, evaluate, figures, inputs, outputs, settings, terminal
 from .terminal import Report
 
 USAGE = "DATA... [options]"
@@ -39,7 +39,7 @@ def run(args: Namespace) -> None:
         raise seqlvq.InputError("A run on a kernel has no costs to judge.")
     report = Report(args.json)
     data, chosen, epochs = evaluate.prepare(args, report)
-    with cluster.backend(args), terminal.progress("Runs") as update:
+    with inputs.noting(report), cluster.backend(args), terminal.progress("Runs") as update:
         found = seqlvq.stability(
             data, chosen, epochs, args.splits, n_jobs=args.jobs, progress=update
         )

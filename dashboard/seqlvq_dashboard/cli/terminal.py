@@ -12,6 +12,7 @@ from typing import Any
 
 import seqlvq
 
+from .spelling import worded
 from .stopping import stoppable
 
 # Control characters, line separators and the marks that reverse the direction of text.
@@ -25,10 +26,6 @@ def add_json(parser: ArgumentParser) -> None:
 def plain(text: object) -> str:
     """Text on one line, in which nothing can steer a terminal."""
     return _CONTROL.sub(lambda match: repr(match[0])[1:-1], str(text))
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 def tell(text: object) -> None:
@@ -47,7 +44,7 @@ class Report:
 
     def note(self, *notes: str) -> None:
         """Say something at once, while there is still time to stop."""
-        for note in notes:
+        for note in map(worded, notes):
             self.values["notes"].append(note)
             tell(f"Note: {note}")
 

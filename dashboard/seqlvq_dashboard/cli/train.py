@@ -17,6 +17,7 @@ from pathlib import Path
 import seqlvq
 
 from . import exports, inputs, outputs, settings, stopping, terminal
+from .spelling import flag
 from .terminal import Report
 
 USAGE = "DATA... [options]"
@@ -106,7 +107,8 @@ def _start(args: Namespace, report: Report) -> seqlvq.Run:
     if args.test:
         test = _test_data(args, data, conventions, chosen.seed, report)
     elif args.test_size is not None:
-        train, test = data.split(args.test_size, chosen.seed)
+        with inputs.noting(report):
+            train, test = data.split(args.test_size, chosen.seed)
     exports.check(args, train, kernel is not None)
     chosen = settings.with_start_costs(chosen, args, train, report)
     run = seqlvq.Run(train, test, chosen, baseline=args.baseline, kernel=kernel, n_jobs=args.jobs)
@@ -138,9 +140,7 @@ def _test_data(
             raise seqlvq.InputError(f"{text} Training has {seqlvq.listing(classes)}.")
         report.note(f"{text} Their rows count as mistakes.")
     labels = list(map(kind, test.labels.tolist()))
-    if shared := sum(
-        map(set(map(tuple, train.sequences)).__contains__, map(tuple, test.sequences))
-    ):
+    if shared := test.count_shared(train):
         report.note(f"{shared:,} of {len(test):,} test sequences are in the training data too.")
     return seqlvq.Dataset(
         test.sequences, labels, ids=test.ids, name=test.name, simulated=test.simulated
@@ -153,7 +153,7 @@ def _resume(args: Namespace, report: Report) -> seqlvq.Run:
         *(f"kernel_{name}" for name in settings.kernel_options(args)),
     ):
         if getattr(args, name, None):
-            raise seqlvq.InputError(f"{terminal.flag(name)} cannot change when a run is resumed.")
+            raise seqlvq.InputError(f"{flag(name)} cannot change when a run is resumed.")
     given = settings.given(args)
     run = seqlvq.load_run(args.resume, args.jobs)
     inputs.describe(run.trainer.train, None, report)

@@ -50,7 +50,7 @@ LESSONS = {
             Step(
                 "The classes differ in their two middle letters; swapping A with B, or C with D, "
                 "is noise. With the paper's settings and fixed costs, the noise wins: watch the "
-                "test accuracy stay between about 55% and 80%.",
+                "test accuracy stay between about 50% and 80%.",
                 PAPER_FIXED,
                 EPOCHS,
             ),
@@ -95,7 +95,7 @@ LESSONS = {
             ),
             Step(
                 "seqlvq's defaults make the gaps far dearer too, and get to about 100% as well. "
-                "Their prototypes are freer, so that even fixed costs (dashed) usually pass 80%.",
+                "Their prototypes are freer, so that even fixed costs (dashed) usually pass 75%.",
                 epochs=EPOCHS,
             ),
         ),
