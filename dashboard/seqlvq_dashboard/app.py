@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import panel as pn
 from panel.io.state import set_curdoc
@@ -15,6 +16,7 @@ from .session.painter import Painter, on_document
 from .session.session import Session
 from .session.state import State
 from .ui.browser import Browser, Greeting
+from .ui.html import Html, Node, el
 from .views.frame.page import Page
 
 Identify = Callable[[dict[str, str], str], Visitor | None]
@@ -46,7 +48,10 @@ class Visit:
         call = keeper.loop.call_soon_threadsafe
         self._document.on_event("document_ready", lambda _: call(self._loaded.set))
         self._browser = Browser(self._link.state.theme, call, self)
-        self.root = pn.Column(self._browser, margin=0)
+        # It also declares `Html` to the browser, which learns of no new kind of model later.
+        self._note = Html(call)
+        self._say(el("span.spinner"), "Preparing…")
+        self.root = pn.Column(self._browser, self._note, margin=0)
 
     def greeted(self, greeting: Greeting) -> None:
         self._greeting = self._greeting or asyncio.ensure_future(self._show(greeting))
@@ -77,15 +82,14 @@ class Visit:
         try:
             tab = self._tab(greeting, visitor)
         except seqlvq.InputError as error:
-            refusal = pn.pane.Str(str(error), styles={"color": "var(--ink)"}, margin=20)
-            return await on_document(self._document, lambda: self.root.append(refusal))
+            return await on_document(self._document, partial(self._say, str(error)))
         self._session = session = tab.session
         self.resized(self._rem)
         with set_curdoc(self._document):
             page = Page(session)
 
         def attach() -> None:
-            self.root.append(page.html)
+            self.root[1] = page.html
             self._browser.key = tab.key
 
         painter = Painter(session, [page, *page.bars], page.plots, self._browser, self._document)
@@ -112,6 +116,9 @@ class Visit:
                 "This run is made from the address."
             )
         return tab
+
+    def _say(self, *nodes: Node) -> None:
+        self._note.show(el("div.page", el("p.hint", *nodes, role="status")))
 
     def _is_connected(self) -> bool:
         context = self._document.session_context

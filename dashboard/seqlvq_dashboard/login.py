@@ -1,6 +1,5 @@
 """Logging in and out. Panel's own login forgets the link, and cannot end a login that is in use."""
 
-import json
 import secrets
 import time
 from collections.abc import Callable
@@ -12,23 +11,10 @@ from bokeh.server.auth_provider import AuthProvider
 from tornado.template import Template
 from tornado.web import RequestHandler
 
-from seqlvq import InputError
-
 from .session.keeper import Visitor
 
 HOURS = 24  # that a login lasts
 _PAGE = Template(Path(__file__).with_name("login.html").read_text("utf-8"))
-
-
-def read_users(path: Path) -> dict[str, str]:
-    try:
-        passwords = json.loads(path.read_bytes())
-    except ValueError:
-        passwords = None
-    values = passwords.values() if isinstance(passwords, dict) else []
-    if not values or not all(value and isinstance(value, str) for value in values):
-        raise InputError(f'{path} must hold JSON such as {{"name": "password"}}.')
-    return {name.strip(): password for name, password in passwords.items()}
 
 
 class LogIn(RequestHandler):

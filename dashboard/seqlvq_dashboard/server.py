@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import ipaddress
+import json
 import os
 import signal
 import socket
@@ -31,6 +32,7 @@ def serve(
     host = host.strip() or LOOPBACK  # to Tornado, an empty address means every network
     if ":" in host:  # Bokeh cannot allow such an origin
         raise InputError(f"--host takes a name or an IPv4 address without a port, not {host!r}.")
+    passwords = _passwords(users) if users else None
     if url:
         _public(url)
     port = free_port(host, port)
@@ -40,7 +42,7 @@ def serve(
         tell(f"Note: anyone who can reach {host} can use this server; --users asks for a login.")
     from . import app
 
-    server = make_server(host, port, url, users)
+    server = make_server(host, port, url, passwords)
     _exit_on_signals()  # again, since Panel has set a handler of its own
     server.start()
     threading.Thread(target=app.warm_up, name="warm-up", daemon=True).start()
@@ -51,7 +53,9 @@ def serve(
     server.io_loop.start()
 
 
-def make_server(host: str, port: int, url: str | None = None, users: Path | None = None) -> Any:
+def make_server(
+    host: str, port: int, url: str | None = None, passwords: dict[str, str] | None = None
+) -> Any:
     """Panel's server, not yet started, on a new event loop of this thread."""
     import panel as pn
     from bokeh.server.auth_provider import NullAuth
@@ -64,7 +68,7 @@ def make_server(host: str, port: int, url: str | None = None, users: Path | None
     loop.set_exception_handler(log_loop_error)
     keeper = Keeper(loop, shared=bool(url) or not _is_loopback(host))
     prefix = _public(url)[1] if url else ""
-    logins = users and login.Logins(login.read_users(users), port, f"{prefix}/", keeper.log_out)
+    logins = login.Logins(passwords, port, f"{prefix}/", keeper.log_out) if passwords else None
     identify = logins.identify if logins else app.anyone
     return pn.serve(
         lambda: app.create_app(keeper, identify),  # Panel calls only a plain function anew
@@ -132,6 +136,17 @@ def _public(url: str) -> tuple[str, str]:
     except ValueError:
         pass
     raise InputError(f"--url must look like https://example.org/seqlvq/, not {url!r:.80}.")
+
+
+def _passwords(path: Path) -> dict[str, str]:
+    try:
+        passwords = json.loads(path.read_bytes())
+    except ValueError:
+        passwords = None
+    values = passwords.values() if isinstance(passwords, dict) else []
+    if not values or not all(value and isinstance(value, str) for value in values):
+        raise InputError(f'{path} must hold JSON such as {{"name": "password"}}.')
+    return {name.strip(): password for name, password in passwords.items()}
 
 
 def _exit_on_signals() -> None:

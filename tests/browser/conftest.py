@@ -34,8 +34,8 @@ _PLACE = """([name, x, y]) => {
 class Dashboard:
     """One open tab. `page` is Playwright's, and `session` the server's side of it."""
 
-    def __init__(self, page, session, loop):
-        self.page, self._session, self._loop = page, session, loop
+    def __init__(self, page, session, loop, faults):
+        self.page, self._session, self._loop, self.faults = page, session, loop, faults
 
     @property
     def session(self):
@@ -44,6 +44,16 @@ class Dashboard:
     def on_server(self, action):
         """Call `action(session)` on the server's loop."""
         self._loop.add_callback(action, self.session)
+
+    @property
+    def state(self):
+        return self.session.store.state
+
+    def upload(self, text, purpose="Train on these"):
+        self.field("Data").select_option(label="Your own data…")
+        self.field("Pasted text").fill(text)
+        self.press("Read the text")
+        self.press(purpose)
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
@@ -139,15 +149,16 @@ def open_page(chromium, server, monkeypatch, caplog):
         if not request.url.startswith((url, "blob:", "data:")):
             faults.append(f"outside request: {request.url}")
 
-    def open_page(size=(1280, 720), **query):
+    def open_page(size=(1280, 720), script="", **query):
         page = chromium.new_page()
+        page.add_init_script(script)
         page.set_viewport_size({"width": size[0], "height": size[1]})
         page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
         page.on("console", lambda entry: entry.type == "error" and faults.append(entry.text))
         page.on("request", note_request)
         page.goto(f"{url}?{urlencode(query)}")
         expect(page.locator(".chart canvas").first).to_be_visible()
-        return Dashboard(page, sessions[-1], loop)
+        return Dashboard(page, sessions[-1], loop, faults)
 
     monkeypatch.setattr(keeper, "Session", Recorded)
     logging.disable(logging.INFO)  # captured records would keep closed tabs alive

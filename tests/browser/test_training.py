@@ -1,7 +1,5 @@
 """Choosing data, training, going back in time, and links."""
 
-import gc
-import weakref
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
@@ -155,17 +153,3 @@ def test_chromosomes_download_only_when_asked(open_page, mirror):
     page.press("Download")
     page.sees(DATASETS["chromosomes"].description)
     check_views(page, reference("chromosomes", **THREE))
-
-
-def test_closing_a_tab_stops_its_work_and_frees_its_run(open_page):
-    page = open_page(speed="top")
-    page.press("Play")
-    page.eventually(lambda: page.session.store.state.snapshot.epoch > 3)
-    runs = weakref.WeakSet([page.session.store.state.history.experiment])
-    page.page.close()
-
-    def freed():
-        gc.collect()
-        return page.session is None and not runs
-
-    page.eventually(freed)

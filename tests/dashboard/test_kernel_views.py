@@ -148,7 +148,7 @@ def test_cancelling_a_slow_kernel_keeps_the_run_and_frees_the_player():
 )
 def test_every_kernel_drives_and_draws_awkward_data(own):
     async def script(session):
-        page = Page(session, None)
+        page = Page(session)
         for name in NAMES[1:]:
             session.player.choose_kernel(KernelChoice(name, drives=True))
             session.player.step()

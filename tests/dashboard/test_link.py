@@ -23,12 +23,23 @@ def test_a_link_leads_back_to_its_run(classes):
     run.change(freeze="gaps")
     run.edit_cost("=", None, 0.125, 22)
     run.step()
-    state = state_of(run, data, speed="top", stop_every=9)
+    state = state_of(run, data, speed="top", stop_every=9, cost_class=22, lesson=("gap", 1))
+    state = replace(state, tab="Cost", cost_mode="change", matrix_mode="kernel")
     state = replace(state, theme=Theme(dark=True, large=True))
     link = Link.read(dict(parse_qsl(query_of(state))))
     assert (link.problems, link.epochs, tuple(link.changes)) == ([], 2, run.history.changes)
+    assert link.shown_class == "22"
     assert link.state.settings.values() == settings.values()
-    for name in ("data", "speed", "stop_every", "theme"):
+    for name in (
+        "data",
+        "speed",
+        "stop_every",
+        "theme",
+        "lesson",
+        "tab",
+        "cost_mode",
+        "matrix_mode",
+    ):
         assert getattr(link.state, name) == getattr(state, name)
 
 
@@ -44,14 +55,19 @@ def test_a_link_leads_back_to_its_run(classes):
         ("cost_rate", "inf"),
         ("changes", '[[1,{"path":"x"}]]'),
         ("speed", "fast"),
-        ("colour", "red"),
-        ("self", "1"),
+        ("tab", "Other"),
+        ("lesson", "gap:99"),
     ],
 )
 def test_a_bad_value_is_named_and_the_rest_is_used(name, text):
     link = Link.read({name: text, "seed": "4"})
     assert len(link.problems) == 1 and name in link.problems[0]
     assert link.state.settings.changed() == {"seed": 4} and link.state.data == State().data
+
+
+def test_names_that_other_programs_add_are_ignored():
+    link = Link.read({"utm_source": "mail", "self": "1", "seed": "4"})
+    assert (link.problems, link.state.settings) == ([], Settings(seed=4))
 
 
 NAMES = [*Settings.names(), *DATA_OPTIONS, "dataset", "epoch", "changes", "stop_every", "theme"]

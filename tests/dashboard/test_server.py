@@ -28,7 +28,7 @@ from seqlvq_dashboard.ui.courier import Courier
 
 sessions, warmings = itertools.count(1), []
 
-def create_app(loop):
+def create_app(*_):
     number = next(sessions)
     text = pn.pane.Str(f"Session {number}, warmed by {warmings}")
     take = lambda uploads: setattr(text, "object", f"Got {len(uploads[0].content)} bytes")
@@ -41,7 +41,7 @@ def create_app(loop):
 def warm_up():
     warmings.append(threading.current_thread().name)
 
-seqlvq_dashboard.app = types.SimpleNamespace(create_app=create_app, warm_up=warm_up)
+seqlvq_dashboard.app = types.SimpleNamespace(anyone=None, create_app=create_app, warm_up=warm_up)
 sys.exit(main())
 """
 
@@ -68,7 +68,8 @@ def page():
         pytest.skip("needs Chromium")
     outside = []
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_context().new_page()
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_context(ignore_https_errors=True).new_page()
         page.context.route(
             re.compile(r"^https?://(?!(localhost|127\.0\.0\.1):)"),
             lambda route: outside.append(route.request.url) or route.abort(),
@@ -106,54 +107,106 @@ def test_a_visit_from_start_to_ctrl_c(page, tmp_path):
         assert process.wait(10) == 0
 
 
-def test_the_real_app_through_the_real_command(page):
-    faults = []
+@contextmanager
+def real_server(*flags):
+    with running(SEQLVQ, "serve", "--no-browser", *flags) as process:
+        yield process, re.search(r"http\S+", process.stdout.readline())[0]
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def at_epoch(page, epoch):
+    expect(page.get_by_text(f"Epoch {epoch}", exact=True)).to_be_visible(timeout=120_000)
+
+
+def test_the_real_app_comes_back_after_a_restart_in_mid_play(page):
+    faults, port = [], server.free_port("127.0.0.1", 0)
     page.on("pageerror", faults.append)
-    with running(SEQLVQ, "serve", "--no-browser", "--port", 0) as process:
-        page.goto(re.search(r"http\S+", process.stdout.readline())[0] + "?dataset=gap")
-        expect(page.locator(".chart canvas").first).to_be_visible(timeout=120_000)
-        page.get_by_role("button", name="Step", exact=True).click()
-        expect(page.get_by_text("Epoch 1", exact=True)).to_be_visible(timeout=120_000)
-        shows(page, "The last epoch made")
+    with real_server("--port", port) as (process, url):
+        page.goto(url + "?dataset=gap&speed=10&tab=Tuning")
+        at_epoch(page, 0)
+        press(page, "Pin this run")
+        press(page, "Play")
+        page.wait_for_url(re.compile("epoch="))
+        page.get_by_label("Cost rate").fill("0.05")
+        page.keyboard.press("Enter")
+        page.wait_for_url(re.compile(r"epoch=\d\d.*changes="))
         process.send_signal(signal.SIGINT)
-        assert (process.wait(10), faults) == (0, [])
+        assert process.wait(10) == 0
+    shows(page, "The connection to seqlvq is lost.")
+    with real_server("--port", port):
+        shows(page, "This tab's files, pins and sweeps are gone")
+        at_epoch(page, re.search(r"epoch=(\d+)", page.url)[1])
+        expect(page.get_by_label("Cost rate")).to_have_value("0.05")
+    assert faults == []
 
 
-def test_login_behind_the_documented_proxy(page, tmp_path):
+def test_login_behind_the_documented_https_proxy(page, tmp_path):
     if not (nginx := shutil.which("nginx") or shutil.which("/usr/sbin/nginx")):
         pytest.skip("needs nginx")
     front, back = (server.free_port("127.0.0.1", 0) for _ in range(2))
+    certify = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out cert"
+    subprocess.run(certify.split(), cwd=tmp_path, check=True, capture_output=True)
     manual = (Path(__file__).parents[2] / "docs" / "serving.md").read_text()
     location = re.search(r"```nginx(.*?)```", manual, re.S)[1].replace("5006", str(back))
     kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
     (tmp_path / "nginx.conf").write_text(
         "daemon off; master_process off; pid nginx.pid; events {} http { access_log off;"
         + "".join(f"{kind}_temp_path {kind};" for kind in kinds)
-        + f"server {{ listen 127.0.0.1:{front}; {location} }} }}"
+        + f"server {{ listen 127.0.0.1:{front} ssl; ssl_certificate cert; ssl_certificate_key key;"
+        + f"{location} }} }}"
     )
-    (tmp_path / "users.json").write_text('{"student": "right"}')
-    url = f"http://127.0.0.1:{front}/seqlvq/"
+    (tmp_path / "users.json").write_text('{"student": " right ", "other": "x"}')
+    url, link = f"https://127.0.0.1:{front}/seqlvq/", "?dataset=gap&seed=0&epoch=2"
+    proxy = nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"
 
-    def log_in(password):
-        page.get_by_label("Name").fill("student")
-        page.get_by_label("Password").fill(password)
-        page.get_by_role("button", name="Log in").click()
+    def log_in(tab, name, password):
+        tab.get_by_label("Name").fill(name)
+        tab.get_by_label("Password").fill(password)
+        press(tab, "Log in")
 
-    with (
-        running(nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"),
-        serving("--port", back, "--url", url, "--users", tmp_path / "users.json") as (_, shown),
-    ):
-        assert shown == url
-        page.goto(url)
-        log_in("wrong")
-        shows(page, "The name or the password is wrong.")
-        page.goto(f"{url}?dataset=gap")
-        log_in("right")
-        shows(page, "Session 1,")  # so none was made before the login
-        assert page.url == f"{url}?dataset=gap"
-        page.goto(f"{url}logout")
-        page.goto(url)
-        shows(page, "Log in")
+    with real_server("--port", back, "--url", url, "--users", tmp_path / "users.json") as (_, said):
+        with running(*proxy):
+            while socket.socket().connect_ex(("127.0.0.1", front)):
+                page.wait_for_timeout(50)
+            page.goto(url + link)
+            log_in(page, "student", "right")
+            shows(page, "The name or the password is wrong.")
+            log_in(page, "student", " right ")
+            at_epoch(page, 2)
+            assert (said, page.url) == (url, url + link)
+            (cookie,) = page.context.cookies()
+            assert cookie["secure"] and cookie["httpOnly"] and cookie["path"] == "/seqlvq/"
+            page.get_by_role("tab", name="Tuning").click()
+            press(page, "Pin this run")
+            shows(page, "Pin 1")
+        shows(page, "The connection to seqlvq is lost.")
+
+        with running(*proxy):
+            expect(page.get_by_text("The connection to seqlvq is lost.")).to_be_hidden(
+                timeout=30_000
+            )
+            shows(page, "Pin 1")
+
+            # The tab's key is of no use under another name.
+            kept = page.evaluate("JSON.stringify(sessionStorage)")
+            stranger = page.context.browser.new_context(ignore_https_errors=True).new_page()
+            stranger.add_init_script(f"Object.assign(sessionStorage, {kept})")
+            stranger.goto(page.url)
+            log_in(stranger, "other", "x")
+            shows(stranger, "Pin this run, change a setting")
+
+            second = page.context.new_page()
+            second.goto(url)
+            second.get_by_role("link", name="Log out").click()
+            for tab in (second, page):
+                expect(tab.get_by_label("Password")).to_be_visible(timeout=30_000)
+            page.context.add_cookies([cookie])
+            page.reload()
+            log_in(page, "student", " right ")
+            shows(page, "Pin this run, change a setting")
 
 
 def test_a_busy_port_is_an_error_if_asked_for_and_skipped_if_not(monkeypatch):

@@ -28,7 +28,7 @@ AWKWARD = {
 
 @pytest.fixture
 def page():
-    return Page(Session(State(), None), None)
+    return Page(Session(State(), None))
 
 
 def state_of(train, test):
@@ -51,7 +51,7 @@ def test_every_view_draws(page, name):
         {"selection": Selection(typed="A ? B"), **other},
     ):
         now = replace(state, cell=cell, **changes)
-        for view in page.views:
+        for view in (*page.bars, *page.plots):
             view.draw(now, view.prepare(now))
             dashboard_runs.assert_only_numbers(view, now)
 

@@ -55,6 +55,7 @@ class Budget:
 
     def close(self, account: Account) -> None:
         with self._lock:
+            account.evict = None
             if account in self._accounts:
                 self._accounts.remove(account)
 
@@ -91,8 +92,8 @@ class Budget:
         for account in group:
             if excess > 0 and account.evict and account is not asking:
                 excess -= account.nbytes
-                self.close(account)
                 account.evict()
+                self.close(account)
 
 
 def held_bytes(state: State) -> int:

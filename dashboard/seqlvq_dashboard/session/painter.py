@@ -158,10 +158,10 @@ class Painter:
         return drawings
 
     def _is_stale(self, view: Drawable, state: State) -> bool:
+        if view not in self._last:
+            return view in self._bars or view.is_visible(state)
         if not view.is_visible(state):
             return False
-        if view not in self._last:
-            return True
         old, when = self._last[view]
         changes = old.changes(state)
         if state.playing and time.monotonic() - when < view.rest:

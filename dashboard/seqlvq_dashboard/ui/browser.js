@@ -1,7 +1,8 @@
 // The window's side of browser.py.
 
 const KEYS = new Set([" ", "ArrowLeft", "ArrowRight", "Escape"])
-const ADDRESS_PAUSE = 400 // ms; Safari allows 100 changes of the address in 30 s
+// Safari allows 100 changes of the address in 30 s: here it is a burst, and then two a second.
+const ADDRESS_BURST = 30
 const STALLED = 4 // heartbeats without an answer, of which there is one a second
 const GIVEN_UP = 60
 
@@ -85,16 +86,16 @@ function keepTab(model) {
   const before = stored("sessionStorage", name) ?? {key: ""}
   model.send_msg({hello: [browser, before.key, before.query === location.search, !!before.guarded]})
 
-  let resting = false
+  let allowed = ADDRESS_BURST
   function note() {
-    if (!resting && model.query && `?${model.query}` !== location.search) {
+    if (allowed > 0 && model.query && `?${model.query}` !== location.search) {
       history.replaceState(null, "", `?${model.query}`)
-      resting = true
-      setTimeout(() => ((resting = false), note()), ADDRESS_PAUSE)
+      allowed--
     }
     stored("sessionStorage", name, {key: model.key, query: location.search, guarded: model.guarded})
   }
   model.on(["key", "query", "guarded"], note)
+  setInterval(() => allowed < ADDRESS_BURST && (allowed++, note()), 500)
   addEventListener("beforeunload", (event) => model.guarded && !leaving && event.preventDefault())
 }
 

@@ -85,7 +85,11 @@ export function render({model, view}) {
     element.given = {}
     if (tag === "dialog") { // modal for as long as it is in the tree
       const close = () => send(element, element.given["on-close"])
-      queueMicrotask(() => element.isConnected && element.showModal())
+      const open = () => {
+        if (element.isConnected) element.showModal()
+        else if (root.contains(element)) requestAnimationFrame(open) // the page is still loading
+      }
+      queueMicrotask(open)
       element.addEventListener("close", close)
       element.addEventListener("cancel", (event) => (event.preventDefault(), close()))
       element.addEventListener("pointerdown", ({target}) => {

@@ -74,7 +74,7 @@ class Html(JSComponent):
     _esm = Path(__file__).with_name("html.js")
     _stylesheets = ["".join(sheet.read_text("utf-8") for sheet in _SHEETS)]
 
-    def __init__(self, attempt: Callable[..., None]) -> None:
+    def __init__(self, attempt: Callable[..., object]) -> None:
         super().__init__(content=Content(), sizing_mode="stretch_both", margin=0)
         self.heard = 0  # the serial number of the last message that was acted on
         self._handlers: dict[str, Handler] = {}

@@ -65,12 +65,16 @@ class Toolbar(View):
 
     def _undo(self, state: State) -> list[Node]:
         def one(name: str, keys: str, versions: Sequence[Version], act: Callable[[], None]) -> Node:
-            help = f"Bring back {versions[-1]} ({keys})." if versions else "No run was replaced."
+            help = (
+                f"Bring back {versions[-1]} ({keys})."
+                if versions
+                else f"There is nothing to {name.lower()}."
+            )
             return button(name, help, act, icon=name.lower(), look="icon", disabled=not versions)
 
         return [
             one("Undo", "Ctrl-Z", state.undo, self.player.undo),
-            one("Redo", "Ctrl-Shift-Z", state.redo, self.player.redo) if state.redo else None,
+            one("Redo", "Ctrl-Shift-Z", state.redo, self.player.redo),
         ]
 
     def _transport(self, state: State) -> list[Node]:
