@@ -2,7 +2,7 @@ import hashlib
 import os
 import threading
 from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
+from http.server import ThreadingHTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -42,6 +42,7 @@ def real_data():
 def serve_chromosomes(tmp_path, monkeypatch):
     """`serve_chromosomes({name: text})` puts made-up files in place of the real download."""
     served, requests = tmp_path / "served", []
+    mishaps, clients = [], set()
     served.mkdir()
 
     def serve(files):
@@ -51,17 +52,30 @@ def serve_chromosomes(tmp_path, monkeypatch):
             pins.append(f"{name} {hashlib.sha256(text.encode()).hexdigest()}")
         (tmp_path / "pins").write_text("\n".join(pins))
         return SimpleNamespace(
-            served=served, requests=requests, folder=tmp_path / "data/copenhagen"
+            served=served, requests=requests, mishaps=mishaps, clients=clients, folder=tmp_path / "data/copenhagen"
         )
 
     class Handler(SimpleHTTPRequestHandler):
+        protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+        def do_GET(self):
+            """A mishap is a status to answer with, or None to hang up."""
+            clients.add(self.client_address)
+            if not mishaps:
+                super().do_GET()
+            elif status := mishaps.pop(0):
+                self.send_error(status)
+            else:
+                self.close_connection = True
+
         def log_request(self, *_):
             requests.append(self.path)
 
-    with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=served)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=served)) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setattr(download, "URL", f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setattr(download, "CHECKSUMS", tmp_path / "pins")
+        monkeypatch.setattr(download, "PAUSES", (0, 0, 0))
         monkeypatch.setenv("SEQLVQ_DATA", str(tmp_path / "data"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield serve
