@@ -2,7 +2,7 @@ import hashlib
 import os
 import threading
 from functools import partial
-from http.server import ThreadingHTTPServer, SimpleHTTPRequestHandler
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -52,7 +52,11 @@ def serve_chromosomes(tmp_path, monkeypatch):
             pins.append(f"{name} {hashlib.sha256(text.encode()).hexdigest()}")
         (tmp_path / "pins").write_text("\n".join(pins))
         return SimpleNamespace(
-            served=served, requests=requests, mishaps=mishaps, clients=clients, folder=tmp_path / "data/copenhagen"
+            served=served,
+            requests=requests,
+            mishaps=mishaps,
+            clients=clients,
+            folder=tmp_path / "data/copenhagen",
         )
 
     class Handler(SimpleHTTPRequestHandler):
