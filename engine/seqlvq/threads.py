@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from threadpoolctl import OpenBLASController, ThreadpoolController
 
@@ -63,6 +63,19 @@ def parallel_map(
         if not helper.cancel():
             helper.result()
     return results
+
+
+class unlocked_property(Generic[Result]):
+    """A `cached_property` for slow work. Before Python 3.12, that has one lock for all instances,
+    so each run would wait for every other."""
+
+    def __init__(self, compute: Callable[[Any], Result]) -> None:
+        self._compute, self.__doc__ = compute, compute.__doc__
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Result:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        return vars(instance).setdefault(self._compute.__name__, self._compute(instance))
 
 
 def row_blocks(shape: tuple[int, ...], cells: int = 2**18) -> list[slice]:

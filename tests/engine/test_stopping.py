@@ -67,6 +67,21 @@ def test_all_threads_wait_while_the_callback_does_and_hold_up_nobody_else():
     assert sorted(done) == list(range(1000))
 
 
+def test_a_run_that_is_held_in_its_alignments_holds_up_no_other_run():
+    held, release = threading.Event(), threading.Event()
+
+    def work():
+        with seqlvq.reporting(lambda *_: held.set() or release.wait(60)):
+            Trainer(random_data(6, 6))
+
+    (thread := threading.Thread(target=work)).start()
+    assert held.wait(60)
+    Trainer(random_data(6, 6)).step()
+    assert thread.is_alive()
+    release.set()
+    thread.join()
+
+
 CTRL_C = """
 import numpy as np
 from seqlvq.alignment.table import fill_table

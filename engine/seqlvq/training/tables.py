@@ -1,7 +1,6 @@
 """The large arrays that follow from a dissimilarity, and moving the prototypes on them."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from ..lvq.held_out import HeldOut, nearest_others
 from ..lvq.online import online_update
 from ..lvq.prototypes import Prototypes, Space
 from ..lvq.saturation import Saturation
+from ..threads import unlocked_property
 from .dissimilarities import Dissimilarity
 from .experiment import Experiment
 from .settings import Settings
@@ -25,7 +25,7 @@ class Tables:
     settings: Settings  # of which only those count that cannot change during a run
     n_jobs: int | None
 
-    @cached_property
+    @unlocked_property
     def distances(self) -> np.ndarray:
         """(training samples, landmarks), before saturation."""
         return self._measure(self.experiment.train)
@@ -35,33 +35,33 @@ class Tables:
         _ = self.distances
         return self
 
-    @cached_property
+    @unlocked_property
     def saturation(self) -> Saturation:
         nearest = self.distances[np.arange(len(self.distances)), self._nearest]
         return Saturation.of(self.mean, nearest, self.settings.locality)
 
-    @cached_property
+    @unlocked_property
     def mean(self) -> float:
         return float(self.distances.sum(axis=1).sum(dtype=np.float64)) / self.distances.size or 1.0
 
-    @cached_property
+    @unlocked_property
     def _nearest(self) -> np.ndarray:
         return nearest_others(self.distances, *self.experiment.task.identities())
 
-    @cached_property
+    @unlocked_property
     def space(self) -> Space:
         table, task = self.saturation(self.distances, self.n_jobs), self.experiment.task
         loss = self.experiment.loss(self.saturation.typical(self.mean))
         return Space(table, task, loss, self.dissimilarity.symmetric, self.n_jobs)
 
-    @cached_property
+    @unlocked_property
     def held_out(self) -> HeldOut:
         return HeldOut.of(self.space.table, *self.experiment.task.identities(), self._nearest)
 
     def held_out_distances(self, coefficients: np.ndarray) -> np.ndarray:
         return self.held_out(self.space.distances(coefficients)[0], coefficients)
 
-    @cached_property
+    @unlocked_property
     def test(self) -> np.ndarray | None:
         """(test samples, landmarks), after saturation."""
         test = self.experiment.test

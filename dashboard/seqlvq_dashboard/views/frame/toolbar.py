@@ -34,7 +34,7 @@ class Toolbar(View):
         parts += tuple(self._undo(state))
         export = button(
             "Export",
-            "Download the model, tables, pictures or a script, or copy a link.",
+            "Download the model, tables, figures or a script, or copy a link.",
             self.session.intake.open_export,
             icon="download",
             disabled=not state.history or state.loading,
