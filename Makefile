@@ -29,20 +29,20 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable .
+	$(BIN)/python -m pip install --prefer-binary --editable .
 	touch $@
 
 .venv/installed-test: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable '.[test]'
+	$(BIN)/python -m pip install --prefer-binary --editable '.[test]'
 	touch $@ .venv/installed
 
 # An environment of its own, as one peer needs an older numpy.
 .venv-bench/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-bench
-	.venv-bench/bin/python -m pip install --editable '.[bench]'
+	.venv-bench/bin/python -m pip install --prefer-binary --editable '.[bench]'
 	touch $@
 
 .venv-newest/installed: pyproject.toml
 	micromamba create --yes --quiet --prefix $(CURDIR)/.venv-newest --channel conda-forge python=$(NEWEST) pip
-	.venv-newest/bin/python -m pip install --editable . hypothesis playwright psutil pytest
+	.venv-newest/bin/python -m pip install --prefer-binary --editable . hypothesis playwright psutil pytest
 	touch $@

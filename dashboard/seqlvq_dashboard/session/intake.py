@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from seqlvq import InputError
+from seqlvq import InputError, limits
 from seqlvq.io import Conventions, ReadOptions, Upload
 
 from . import reading
@@ -16,9 +16,11 @@ from .jobs import Jobs
 from .kernel_choice import KernelChoice
 from .player import Player
 from .recipe import Recipe
+from .state import State
 from .store import Store
 
 READING = "Reading"
+_PARSED = 12  # bytes of memory for each byte of a file of sequences
 _ALIKE = {"train", "classify"}  # purposes that take the same files
 _COLUMNS = "sequence", "label", "ids"
 _RENAMING = "header", "delimiter", "sheet", "encoding"  # these give the columns other names
@@ -110,10 +112,17 @@ class Intake:
             if files.purpose in ("classify", "matrix"):  # for the run that is on its way, if any
                 state = await self._player.settled()
             try:
-                self.update(result=await self._jobs.run(reading.read, files, state))
+                self.update(result=await self._jobs.run(_read_in_budget, files, state))
             except InputError as error:
                 self.update(problem=Problem.of(error))
 
         self.update(result=None, problem=None, exported=Files.exported)
         if self.files.uploads:
             self._jobs.start(read(self.files), READING)
+
+
+def _read_in_budget(files: Files, state: State) -> Any:
+    if files.purpose != "run":  # a model file says itself how large it is
+        size = sum(len(upload.content) for upload in files.uploads)
+        limits.request(_PARSED * size, "Upload a sample.")
+    return reading.read(files, state)

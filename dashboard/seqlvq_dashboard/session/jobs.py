@@ -48,7 +48,7 @@ class Job:
             pass
         if self.cancelled.is_set():
             raise CancelledError
-        restarts = stage != self._stage and share < self._share / 2
+        restarts = not self._share or (stage != self._stage and share < self._share / 2)
         self._stage, self._share = stage, float(share if restarts else max(share, self._share))
         if restarts:
             self.time_anew()

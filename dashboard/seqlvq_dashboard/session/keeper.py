@@ -66,6 +66,7 @@ class Keeper:
             copy.session.player.cancel()
             return copy
         tab.visitor = visitor
+        tab.session.sleep()  # in case the old page went only a moment ago
         return tab if self._budget.withdraw(tab.session.jobs.account) else None
 
     def attend(self, tab: Tab, is_connected: Callable[[], bool], end: Callable[[], None]) -> None:

@@ -120,7 +120,7 @@ class Painter:
         try:
             while not (await asyncio.wait([preparing], timeout=TICK))[0]:
                 now = self._store.state
-                if now.recipe is not state.recipe or now.loading > state.loading:
+                if now.recipe is not state.recipe or (now.loading and not state.loading):
                     return  # these plots are no longer wanted
                 await self._paint_bars()
                 heard = {view: heard[view] for view in heard if view not in self._bars}

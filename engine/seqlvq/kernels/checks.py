@@ -45,9 +45,12 @@ def generator(random_state: Any) -> np.random.Generator:
 
 def check_features(*shape: int) -> None:
     advice = "Use fewer sequences, states or symbols, or another kernel."
-    limits.check(math.prod(map(int, shape)), FEATURE_CELLS, "values to hold at once", advice)
+    values = math.prod(map(int, shape))
+    limits.check(values, FEATURE_CELLS, "values to hold at once", advice)
+    limits.request(16 * values, advice)  # doubles, and one copy of them
 
 
 def check_matrix(rows: int, columns: int) -> None:
     advice = "Use fewer sequences, or a part of them at a time."
     limits.check(rows * columns, limits.MATRIX_CELLS, "pairs of sequences", advice)
+    limits.request(8 * rows * columns, advice)
