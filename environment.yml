@@ -18,7 +18,7 @@ dependencies:
   - panel>=1.9.4
   - param>=2.2
   - platformdirs
-  - pooch
+  - requests
   - rich
   - scikit-learn>=1.6
   - scipy
