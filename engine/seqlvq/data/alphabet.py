@@ -4,43 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
-from typing import Any
 
 import numpy as np
 
 from .. import limits
-from ..errors import InputError
-
-Symbols = str | Sequence[str]
-"""One sequence: a string, whose characters are its symbols, or a list of tokens."""
-
-
-def as_sequences(sequences: Any) -> list[Symbols]:
-    """A list, array, Series or one-column table of sequences as a plain, checked list."""
-    if isinstance(sequences, str | bytes) or not isinstance(sequences, Iterable):
-        raise InputError("Expected a list of sequences; put a single sequence in a list.")
-    if getattr(sequences, "ndim", 1) == 2:
-        table = np.asarray(sequences, dtype=object)
-        sequences = table[:, 0] if table.shape[1] == 1 else table
-    found = sequences.tolist() if hasattr(sequences, "tolist") else list(sequences)
-    kinds = set(map(type, found))
-    if kinds <= {str}:
-        return found
-    if kinds == {list} and set(map(type, chain(*found))) <= {str} and all(chain(*found)):
-        return list(map(list, found))
-    return [_as_sequence(sequence, index) for index, sequence in enumerate(found)]
-
-
-def _as_sequence(sequence: Any, index: int) -> Symbols:
-    if isinstance(sequence, str):
-        return str(sequence)
-    if isinstance(sequence, list | tuple | np.ndarray) and all(
-        isinstance(token, str) and token for token in sequence
-    ):
-        return list(map(str, sequence))
-    raise InputError(
-        f"Sequence {index} is {sequence!r:.60}; expected a string or a list of non-empty strings."
-    )
+from ..errors import InputError, listing
+from .conversion import Symbols as Symbols
+from .conversion import as_sequences as as_sequences
+from .conversion import as_token
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +47,7 @@ class Alphabet:
     """
 
     def __init__(self, symbols: Iterable[str]) -> None:
-        self.symbols = tuple(_as_sequence(list(symbols), 0))
+        self.symbols = tuple(as_token(symbol, "The alphabet") for symbol in symbols)
         limits.check(
             len(self.symbols),
             limits.SYMBOLS,
@@ -95,7 +66,7 @@ class Alphabet:
 
     def index(self, symbol: str) -> int:
         if symbol not in self._codes:
-            raise InputError(f"The symbol {symbol!r} is not in {self!r:.80}.")
+            raise InputError(f"The symbol {symbol!r:.40} is not one of {listing(self, 25)}.")
         return self._codes[symbol]
 
     def encode(self, sequences: Sequence[Symbols], *, unknown: bool = False) -> Encoded:

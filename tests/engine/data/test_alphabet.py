@@ -27,7 +27,7 @@ def test_take_reorders_and_repeats():
 @pytest.mark.parametrize("sequence", ["Aé😀B", ["A", "AB", "x", "B"]])
 def test_a_foreign_symbol_is_an_error_or_the_extra_code(sequence):
     assert Alphabet("AB").encode([sequence], unknown=True).codes.tolist() == [0, 2, 2, 1]
-    with pytest.raises(InputError, match=f"'{sequence[1]}' is not in"):
+    with pytest.raises(InputError, match=f"'{sequence[1]}' is not one of 'A', 'B'"):
         Alphabet("AB").encode([sequence])
 
 
@@ -43,7 +43,7 @@ def test_any_container_of_strings_becomes_a_list(container):
     assert as_sequences(container(["AB", "C"])) == ["AB", "C"]
 
 
-@pytest.mark.parametrize("bad", ["ACGT", 5, [None], ["A", float("nan")], [["A", ""]], [[1, 2]]])
+@pytest.mark.parametrize("bad", ["ACGT", 5, [None], ["A", float("nan")], [["A", ""]], [[1, 2.5]]])
 def test_what_is_no_list_of_sequences_is_refused(bad):
     with pytest.raises(InputError):
         as_sequences(bad)
