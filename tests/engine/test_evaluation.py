@@ -1,6 +1,7 @@
 import threading
 from concurrent.futures import CancelledError
 
+import joblib
 import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
@@ -86,3 +87,16 @@ def test_bad_input_is_named(folds):
     ]:
         with pytest.raises(InputError, match=cause):
             evaluate(splits, **options)
+
+
+@pytest.mark.parametrize("backend", ["sequential", "threading", "loky", "multiprocessing"])
+def test_a_sweep_gives_the_same_on_each_backend(backend):
+    def scores():
+        ranked = seqlvq.sweep(
+            seqlvq.load("gap", per_class=20), {"locality": [0, 1]}, None, 1, 2, n_jobs=2
+        )
+        return [one.validation.accuracy.tolist() for one in ranked]
+
+    expected = scores()
+    with joblib.parallel_config(backend):
+        assert scores() == expected

@@ -1,6 +1,6 @@
 """Many runs at once, on joblib: threads by default, or any backend."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from threading import Event
@@ -11,7 +11,7 @@ from joblib import Parallel, delayed
 from .. import limits
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..progress import reporting
+from ..progress import Team, as_part, checking, report
 from ..threads import thread_count
 from ..training.settings import Settings
 from ..training.snapshot import Snapshot
@@ -48,10 +48,10 @@ def run_trials(
     stop, kernel = _Stop(cancel), kernel and kernel.unfitted()
     first = epochs if last_only else 0
     # Data sets travel inside each task. Scattered to a Dask worker, they would die with it.
-    jobs = (delayed(_trial)(trial, kernel, first, epochs, observe, stop) for trial in trials)
-    parallel = Parallel(n_jobs or -1, prefer="threads", return_as="generator", batch_size=1)
+    team, shared = Team("Training", len(trials)), (kernel, first, epochs, observe, stop)
+    jobs = (delayed(team.do)(k, _trial, trial, *shared) for k, trial in enumerate(trials))
     results = []
-    finished = parallel(jobs)
+    finished = _in_order(jobs, n_jobs or -1)
     try:
         for observed in finished:
             stop.check()
@@ -63,6 +63,15 @@ def run_trials(
         finished.throw(error)  # joblib drops the waiting runs; `close` would warn about them
         raise
     return results
+
+
+def _in_order(jobs: Iterable[Any], n_jobs: int) -> Generator[Any, None, None]:
+    """The results, each as soon as it is there if the backend can do that."""
+    try:
+        parallel = Parallel(n_jobs, prefer="threads", return_as="generator", batch_size=1)
+    except ValueError:  # multiprocessing gives all results at once
+        parallel = Parallel(n_jobs, batch_size=1)
+    yield from parallel(jobs)
 
 
 @dataclass
@@ -89,12 +98,14 @@ def _trial(
     stop: _Stop,
 ) -> list[Result]:
     observed = []
-    with reporting(lambda *_: stop.check()):
-        trainer = Trainer(*trial, kernel=kernel, n_jobs=1)
+    with checking(stop.check):
         for epoch in range(last + 1):
-            stop.check()
-            if epoch:
-                trainer.step()
+            with as_part("Training", epoch, last + 1):
+                report("Training", 0.0)
+                if epoch == 0:
+                    trainer = Trainer(*trial, kernel=kernel, n_jobs=1)
+                else:
+                    trainer.step()
             if epoch >= first:
                 observed.append(observe(trainer.snapshot))
     return observed
