@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from ..lvq.prototypes import mix
 from ..lvq.saturation import Saturation
 from ..threads import row_blocks, serial_blas
 from .dissimilarities import AlignmentCost, Dissimilarity, KernelDistance
+from .familiarity import Familiarity
 
 if TYPE_CHECKING:
     from ..kernels.base import Kernel
@@ -110,6 +112,18 @@ class Model:
     def margins(self, sequences: Any, n_jobs: int | None = None) -> np.ndarray:
         """(sequences, classes) margins in [-1, 1]; only the predicted class's is positive."""
         return margins(self.prototype_distances(sequences, n_jobs), self.prototype_classes)
+
+    def unfamiliar(self, sequences: Any, n_jobs: int | None = None) -> np.ndarray:
+        """Marks the sequences that are unlike any in training, whose margins mean little.
+
+        They are over twice as long as the longest landmark, under half as long as the shortest,
+        or clearly further from the landmarks than those are from one another.
+        """
+        return self._familiarity.unfamiliar(as_sequences(sequences), n_jobs)
+
+    @cached_property
+    def _familiarity(self) -> Familiarity:
+        return Familiarity.of(self.dissimilarity, self.landmarks)
 
     def predict(self, sequences: Any, n_jobs: int | None = None) -> np.ndarray:
         return self.prototype_labels[self.prototype_distances(sequences, n_jobs).argmin(axis=1)]
