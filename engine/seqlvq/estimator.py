@@ -16,6 +16,7 @@ from .data.alphabet import as_sequences
 from .data.dataset import Dataset
 from .io.atomic import write_atomically
 from .io.model_file import PathOrBytes
+from .training.experiment import without_weightless
 from .training.model import Model
 from .training.settings import Settings
 from .training.storage import model_bytes, read_model
@@ -36,8 +37,9 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
     """Relational GLVQ that learns its own alignment costs.
 
     The parameters are those of `Settings`, with `random_state` for its seed. `class_weight` is
-    None, "balanced" or a dict. Fitting sets `classes_`, `costs_`, `class_costs_`, `exemplars_`
-    and `model_`. With a `kernel`, which `fit` fits anew, there are no costs: those two are None.
+    None, "balanced" or a dict. `start_costs` is `Costs`, Biopython's matrix or a name such as
+    "BLOSUM62". Fitting sets `classes_`, `costs_`, `class_costs_`, `exemplars_` and `model_`.
+    With a `kernel`, which `fit` fits anew, there are no costs: those two are None.
     """
 
     def __init__(
@@ -51,7 +53,7 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
         beta: float | None = _DEFAULT.beta,
         class_weight: Any = None,
         start: str = _DEFAULT.start,
-        start_costs: Costs | None = None,
+        start_costs: Any = None,
         freeze: str = _DEFAULT.freeze,
         cost_rate: float = _DEFAULT.cost_rate,
         cost_prior: float = _DEFAULT.cost_prior,
@@ -72,7 +74,10 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
             setattr(self, name, given[name])
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Train on the sequences `X`, each a string or a list of tokens, with the labels `y`."""
+        """Train on the sequences `X`, each a string or a list of tokens, with the labels `y`.
+
+        A row with a `sample_weight` of 0 is left out.
+        """
         values = self.get_params(deep=False)
         epochs, seed, n_jobs = (values.pop(key) for key in ("epochs", "random_state", "n_jobs"))
         kernel = values.pop("kernel") and self.kernel.unfitted()
@@ -83,6 +88,7 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
         if isinstance(weighting, dict):
             by_class, weighting = compute_sample_weight(weighting, data.labels), None
             sample_weight = by_class if sample_weight is None else by_class * sample_weight
+        data, sample_weight = without_weightless(data, sample_weight)
         settings = Settings(seed=seed, class_weight=weighting or "none", **values)
         trainer = Trainer(
             data, None, settings, kernel=kernel, sample_weight=sample_weight, n_jobs=n_jobs
@@ -145,6 +151,11 @@ class LearnedDistance(TransformerMixin, _OnSequences):
         self.train_ = Dataset(X, y)
         self.learner_ = clone(self.learner or AlignmentLVQ()).fit(self.train_.sequences, y)
         return self
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """A name for each training sequence, as `set_output` needs them."""
+        check_is_fitted(self)
+        return np.array([f"learneddistance{row}" for row in range(len(self.train_))], object)
 
     def transform(self, X: Any) -> np.ndarray:
         """The (len(X), training sequences) distances."""

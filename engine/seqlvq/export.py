@@ -3,8 +3,10 @@
 from .io.tables import (
     costs_csv,
     costs_ncbi,
+    costs_parasail,
     curves_csv,
     dataset_csv,
+    file_bytes,
     matrix_csv,
     square_csv,
     table_csv,
@@ -13,8 +15,10 @@ from .io.tables import (
 __all__ = [
     "costs_csv",
     "costs_ncbi",
+    "costs_parasail",
     "curves_csv",
     "dataset_csv",
+    "file_bytes",
     "matrix_csv",
     "square_csv",
     "table_csv",

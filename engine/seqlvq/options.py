@@ -9,7 +9,7 @@ import numpy as np
 import param
 
 from . import limits
-from .errors import InputError
+from .errors import InputError, OptionName
 
 _WORDS = {"true": True, "false": False, "none": None, "": None}
 
@@ -34,7 +34,8 @@ class Options(param.Parameterized):
                 super().__setattr__(name, value)
             except ValueError:
                 allowed = _allowed(declared)
-                raise InputError(f"{name} must be {allowed}, not {value!r:.40}.") from None
+                cause = f" must be {allowed}, not {value!r:.40}."
+                raise InputError(OptionName(name), cause) from None
 
     @classmethod
     @cache

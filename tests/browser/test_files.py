@@ -147,3 +147,25 @@ def test_a_link_a_starting_matrix_and_large_or_dropped_files(open_page):
     page.sees("dogs (3)")
     close(page)
     expect(page.field("Data")).to_have_value("replacement")
+
+
+def test_a_log_is_grouped_and_named_and_starts_from_a_known_matrix(open_page):
+    events = [(n, k, (n + k * k) % 3 if k else "NA") for n in range(12) for k in range(3 + n % 4)]
+    rows = (f"t{n},{2000 + k},{code},{'ab'[n % 2]}" for n, k, code in reversed(events))
+    page = open_page()
+    page.field("Data").select_option(label="Your own data…")
+    paste(page, "\n".join(["ticket,year,what,label", *rows]))
+    page.press("ticket")
+    page.sees("use “Missing: NA”")
+    page.enter("Missing", "NA")
+    page.sees("3 symbols")
+    page.enter("State names", "0=A,1=R,2=N")
+    page.sees("A A N A A", exact=True)  # t11, in the order of its years
+    page.press("Train on these")
+    page.sees("6 training and 6 test sequences")
+
+    page.press("Your own data…")
+    page.press("Starting matrix")
+    page.field("Or a known matrix").select_option("BLOSUM62")
+    page.press("Start from this matrix")
+    page.holds("scoring.cells", "value", seqlvq.read_costs("BLOSUM62", "ANR").matrix)

@@ -59,7 +59,7 @@ def test_every_row_is_kept_and_unseen_symbols_are_counted():
         ("007", "a", 0),
     ]
     assert (found["scores"]["rows"], found["scores"]["accuracy"]) == (2, 0.5)
-    assert "1 of 4 rows have symbols that were not in training: 'N'" in found["notes"][-1]
+    assert "1 of 4 rows have symbols that were not in training: 'N'" in " ".join(found["notes"])
 
 
 def test_a_lone_token_is_not_cut_into_characters():
@@ -81,6 +81,38 @@ def test_case_is_folded_only_if_it_was_in_training():
     assert_read_as(">one\naac-a\n>two\nggtGG\n", ["AACA", "GGTGG"])
     train(DNA)
     assert "--fold-case" in refusal("predict", "m", "new")
+
+
+def test_the_advice_on_case_works_for_a_model_in_lower_case_too():
+    train([[sequence.lower(), label] for sequence, label in DNA])
+    Path("new").write_text(">one\nAACA\n")
+    assert "use --fold-case" in refusal("predict", "m", "new")
+    assert_read_as(">one\nAACA\n>two\nGGtgg\n", ["aaca", "ggtgg"], "--fold-case")
+
+
+def test_sequences_unlike_the_training_data_are_named():
+    train(DNA)
+    new = write("new.csv", ["id", "sequence"], ["usual", "AACA"], ["long", "ACGT" * 200])
+    (note,) = result("predict", "m", new)["notes"]
+    assert "1 of 2 rows are unlike anything in training" in note and note.endswith("'long'.")
+
+
+def test_a_log_is_read_as_in_training():
+    rows = [[n, k, code, y] for n, (s, y) in enumerate(DNA) for k, code in enumerate([*s, "NA"])]
+    flags = "--group", "who", "--order", "when", "--missing", "NA", "--states", "A=ant,C=cat"
+    train(rows, "--sequence", "what", *flags, header=["who", "when", "what", "label"])
+    assert_read_as("who,when,what\np,2,A\nq,1,G\np,1,C\np,3,NA\n", [["cat", "ant"], ["G"]])
+
+
+def test_test_files_named_like_the_training_files():
+    for part in ("tr", "te"):
+        Path(part).mkdir()
+        for name, label in (("AMP", "a"), ("DECOY", "g")):
+            records = [f">{s}\n{s}\n" for s, y in DNA if y == label]
+            Path(part, f"{name}.{part}.fa").write_text("".join(records))
+    assert result("train", "tr", "--test", "te", "--epochs", 0, "-o", "m")["test"]["accuracy"] == 1
+    assert result("predict", "m", "te/AMP.te.fa")["scores"]["rows"] == 3
+    assert "is an input" in refusal("predict", "m", "te", "-o", "te/AMP.te.fa")
 
 
 def test_the_same_column_is_read_wherever_it_stands():

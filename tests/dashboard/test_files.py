@@ -114,6 +114,14 @@ def pasted(tab):
     tab.load("train", Upload("Pasted text", TOKENS), sequence=AWKWARD, label="kind")
 
 
+def log(tab):
+    events = (f"c{n},{k},{(n * k) % 3},{n % 2}\n" for n in range(12) for k in range(2 + n))
+    content = "who,when,what,kind\n" + "".join(events)
+    options = {"sequence": "what", "group": "who", "order": "when", "states": "0=home,1=away"}
+    tab.load("train", on_disk("log.csv", content.encode()), **options)
+    assert list(tab.state.train.alphabet) == ["2", "away", "home"]
+
+
 def given_matrix(tab):
     costs = seqlvq.Costs.unit("ABCD", 1 / 3, 0.7)
     tab.load("matrix", Upload("m.csv", seqlvq.export.costs_csv(costs).encode()))
@@ -125,7 +133,7 @@ def saved(tab):
     tab.load("train", Upload("cli.seqlvq", Path("cli.seqlvq").read_bytes()))
 
 
-@pytest.mark.parametrize("begin", [built_in, uploaded, pasted, given_matrix, saved])
+@pytest.mark.parametrize("begin", [built_in, uploaded, pasted, log, given_matrix, saved])
 def test_the_script_and_the_model_file_hold_the_epoch_shown(tab, begin):
     begin(tab)
     train = tab.state.train
@@ -256,7 +264,7 @@ def test_files_are_classified_by_the_run_that_was_still_loading(tab):
     ("purpose", "upload", "cause"),
     [
         ("train", Upload(str(MOTIFS), b""), "empty"),  # a name is never a path
-        ("train", Upload("a.csv", b"sequence,label\n\xe9,x"), "encoding"),
+        ("train", Upload("a.csv", b"sequence,label\n\xe9,x"), "“Encoding: cp1252”"),
         ("matrix", Upload("a.csv", MOTIFS.read_bytes()), "a.csv"),
         (
             "run",
@@ -274,13 +282,27 @@ def test_the_run_survives_a_file_that_cannot_be_read(tab, purpose, upload, cause
     assert tab.state.history is history
 
 
-def test_the_run_survives_data_that_cannot_be_trained_on(tab):
-    tab.steps(1)
-    tab.read("train", Upload("a.csv", b"sequence,label\nAC,x\nAG,y"))
-    tab.do(tab.intake.accept)
-    assert "too few" in tab.state.notice
-    tab.steps(1)
-    assert_same(reference(epochs=2), tab.state.history, 2)
+def test_data_that_cannot_be_trained_on_fails_in_its_preview(tab, monkeypatch):
+    assert (
+        "too few" in tab.read("train", Upload("a", b"sequence,label\nAC,x\nAG,y")).result.obstacle
+    )
+    motifs = Upload("a.csv", MOTIFS.read_bytes())
+    assert tab.read("train", motifs).result.obstacle == ""
+
+
+def test_questions_and_notes_are_in_the_words_of_the_page(tab):
+    unclear = Upload("a", "wort,art\nquickly,en\njumps,en\nfuchs,de\nbraun,de")
+    assert "“First row: names” or “First row: data”" in tab.read("train", unclear).problem.text
+    notes = tab.read("train", unclear, header=True).result.notes
+    assert "“Delimiter: comma”, “Sequence: wort”, “Label: art”" in notes[0]
+
+
+@pytest.mark.filterwarnings("ignore:Split by row")
+def test_the_preview_says_that_the_split_is_by_row(tab):
+    common = Upload("a", "sequence,label\n" + "AAAA,m\nBBBB,w\n" * 10)
+    assert (
+        "10 of 10 test sequences are in the training" in tab.read("train", common).result.notes[0]
+    )
 
 
 @pytest.fixture

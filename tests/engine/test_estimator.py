@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from Bio.Align import substitution_matrices
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -112,3 +113,31 @@ def test_errors(model):
         AlignmentLVQ(epochs=-1).fit(X, Y)
     with pytest.raises(InputError, match="rule"):
         AlignmentLVQ("magic").fit(X, Y)
+
+
+def test_a_weight_of_0_removes_the_row():
+    extra, labels = ["ZZZZ", X[0], "AB"], [1, 2, 3]
+    weights = [0] * 3 + [1] * len(X)
+    weighted = AlignmentLVQ(epochs=2).fit(extra + X, [*labels, *Y], sample_weight=weights)
+    plain = AlignmentLVQ(epochs=2).fit(X, Y)
+    assert weighted.costs_ == plain.costs_
+    np.testing.assert_array_equal(weighted.decision_function(X), plain.decision_function(X))
+
+
+def test_the_learned_distance_works_with_set_output():
+    learned = LearnedDistance(AlignmentLVQ(epochs=1))
+    expected = learned.fit_transform(X, Y)
+    frame = learned.set_output(transform="pandas").transform(pd.Series(X[:2], index=["p", "q"]))
+    assert frame.index.tolist() == ["p", "q"] and frame.columns.is_unique
+    np.testing.assert_array_equal(frame, expected[:2])
+
+
+@pytest.mark.parametrize(
+    "matrix", ["BLOSUM62", substitution_matrices.load("BLOSUM62")], ids=["name", "object"]
+)
+def test_costs_start_from_a_substitution_matrix(matrix):
+    model = clone(AlignmentLVQ(epochs=0, start_costs=matrix)).fit(X, Y)
+    a, c = map(model.costs_.alphabet.index, "AC")
+    assert model.costs_.matrix[a, c] == (4 + 9) / 2 - 0
+    with pytest.raises(InputError, match="start_costs must be .*PAM250"):
+        model.set_params(start_costs="BLOSUM63").fit(X, Y)

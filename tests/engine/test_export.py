@@ -3,6 +3,7 @@ import io
 from functools import cache
 
 import numpy as np
+import parasail
 import pytest
 from Bio.Align import PairwiseAligner, substitution_matrices
 from hypothesis import example, given
@@ -10,7 +11,15 @@ from hypothesis import strategies as st
 
 from seqlvq import Costs, Dataset, InputError, load
 from seqlvq.data import Upload, preview, read_costs
-from seqlvq.export import costs_csv, costs_ncbi, dataset_csv, matrix_csv, table_csv
+from seqlvq.export import (
+    costs_csv,
+    costs_ncbi,
+    costs_parasail,
+    dataset_csv,
+    file_bytes,
+    matrix_csv,
+    table_csv,
+)
 
 awkward = st.text("aA1é=+-@'\",;#\t\n ", min_size=1, max_size=4)
 
@@ -64,6 +73,34 @@ def test_costs_come_back_from_the_ncbi_export(symbols):
     found = read_costs(Upload("scores", costs_ncbi(costs)))
     assert found.alphabet == costs.alphabet
     np.testing.assert_allclose(found.matrix, costs.matrix, atol=1e-15)
+
+
+@pytest.mark.parametrize("symbols", ["ACGT", "fedcbaABCDEF", "A*C"])
+def test_parasail_finds_our_distances_with_its_export(symbols, tmp_path):
+    halves = random_costs(symbols, 0).matrix
+    costs = Costs(symbols, (halves + halves.T).round(3) * (1 - np.eye(len(halves))))
+    (path := tmp_path / "scores").write_text(costs_parasail(costs, simulated=True))
+    matrix, rng = parasail.Matrix(str(path), case_sensitive=True), np.random.default_rng(0)
+    for _ in range(20):
+        x, y = ("".join(rng.choice(list(symbols), rng.integers(1, 12))) for _ in "xy")
+        gaps = sum(costs.matrix[symbols.index(symbol), -1] for symbol in x + y)
+        score = parasail.nw(x, y, 0, 0, matrix).score
+        assert gaps - score / 1000 == pytest.approx(distance(x, y, costs))
+    np.testing.assert_allclose(read_costs(path, symbols).matrix, costs.matrix, atol=1e-12)
+
+
+@pytest.mark.parametrize("symbol", ["XY", "=", "0", "é"])
+def test_the_parasail_export_refuses_what_is_no_letter(symbol):
+    with pytest.raises(InputError, match=f"only single letters, not '{symbol}'"):
+        costs_parasail(Costs.unit(["X", symbol]))
+
+
+def test_a_csv_file_with_accents_is_marked_for_excel():
+    text = dataset_csv(Dataset(["été"], ["français"]))
+    content = file_bytes("words.CSV", text)
+    assert content == b"\xef\xbb\xbf" + text.encode()
+    assert preview(Upload("words.csv", content)).first_rows() == [("1", "français", "été")]
+    assert (file_bytes("scores.txt", text), file_bytes("a.csv", "id")) == (text.encode(), b"id")
 
 
 def test_ncbi_format_refuses_a_symbol_with_a_space():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,9 +19,10 @@ from .spelling import flag
 from .terminal import Report
 
 DATA_HELP = (
-    "CSV, TSV, xlsx, FASTA or Copenhagen files, or a built-in set from `seqlvq datasets`. "
+    "CSV, TSV, xlsx, FASTA or Copenhagen files, a folder of them, or a set from `seqlvq datasets`. "
     "chromosomes:a and chromosomes:b are that set's halves."
 )
+_OPTIONAL_COLUMNS = "label", "ids", "group", "order"
 
 
 def add_arguments(parser: ArgumentParser, nargs: str = "+") -> None:
@@ -29,10 +30,13 @@ def add_arguments(parser: ArgumentParser, nargs: str = "+") -> None:
     add = parser.add_argument_group(
         "reading files",
         "Found from the content unless given. A COLUMN is a name or a position; --sequence may\n"
-        "be repeated, or a range such as t1..t20. As TEXT, 'tab' is a tab and '' is nothing.",
+        "be repeated, or a range such as t1..t20. As TEXT, 'tab' is a tab and '' is nothing.\n"
+        "--no-label, --no-ids, --no-group and --no-order say that there is no such column.",
     ).add_argument
     for name in ReadOptions.names():
         add(flag(name), help=ReadOptions.declared(name).doc, **_appearance(name))
+        if name in _OPTIONAL_COLUMNS:
+            add(flag(f"no_{name}"), dest=name, action="store_const", const=False, help=SUPPRESS)
     add = parser.add_argument_group("built-in sets").add_argument
     add("--classes", metavar="A,B,...", help="Keep only these classes.")
     add(
@@ -49,6 +53,8 @@ def _appearance(name: str) -> dict[str, Any]:
         return {"action": BooleanOptionalAction}
     if name in ("separator", "delimiter"):
         return {"metavar": "TEXT", "type": _tab}
+    if name in ("missing", "states"):
+        return {"metavar": "TEXT"}
     if isinstance(declared, param.String):
         return {"metavar": "NAME"}
     return {"metavar": "COLUMN", "action": "append" if name == "sequence" else "store"}
@@ -86,7 +92,7 @@ def paths(*sources: list[str] | None) -> list[str]:
     """The files that would be read."""
     found: list[str] = []
     for source in filter(None, sources):
-        own = seqlvq.data.chromosome_folder().glob("*") if is_built_in(source) else source
+        own = seqlvq.io.files_in(seqlvq.data.chromosome_folder() if is_built_in(source) else source)
         found += map(str, own)
     return found
 

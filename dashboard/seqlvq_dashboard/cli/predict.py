@@ -51,6 +51,7 @@ def run(args: Namespace) -> None:
     )
     data, labels = _rows(args, model, report)
     known = {"unseen_symbols": seqlvq.io.unseen_counts(data, model.symbols, report.note)}
+    seqlvq.io.note_unfamiliar(data, model.unfamiliar(data.sequences, args.jobs), report.note)
     known |= {"label": labels} if labels else {}
 
     printing = not (args.output or args.json)
@@ -91,9 +92,9 @@ def _rows(args: Namespace, model: seqlvq.Model, report: Report) -> tuple[seqlvq.
         conventions = seqlvq.io.Conventions.from_notes(seqlvq.read_notes(args.model))
         found = conventions.read(args.data, model.landmarks, **inputs.read_options(args))
         data, labels = found.all_rows, found.row_labels
-        report.note(*found.prediction_notes)
+        report.note(*found.notes)
     inputs.describe(data, found, report)
-    return data, seqlvq.io.known_labels(labels, model.classes, asked=args.label is not None)
+    return data, seqlvq.io.known_labels(labels, model.classes, asked=bool(args.label))
 
 
 def _score(labels: list[Any], predicted: list[Any], report: Report) -> None:

@@ -54,7 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--gap-penalty",
         type=float,
         metavar="X",
-        help="The linear gap penalty that goes with NCBI scores in --start-costs.",
+        help="The cost of a gap, if --start-costs has none.",
     )
     group = parser.add_argument_group("learning on a kernel, in place of alignment")
     group.add_argument("--kernel", choices=KERNELS, metavar="NAME", help=", ".join(KERNELS))
@@ -66,7 +66,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _appearance(name: str, setting: Any) -> dict[str, Any]:
     text = setting.doc.replace("%", "%%")
     if name == "start_costs":
-        return {"metavar": "FILE", "help": f"{text} CSV, or NCBI scores such as BLOSUM62."}
+        return {"metavar": "MATRIX", "help": f"{text} A file, or a name such as BLOSUM62."}
     if isinstance(setting.default, bool):
         return {"action": BooleanOptionalAction, "help": text}
     default = f"default: {'empty' if setting.default is None else setting.default}"

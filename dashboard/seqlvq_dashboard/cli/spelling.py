@@ -32,5 +32,6 @@ def as_flag(option: OptionName) -> str:
 
 def _with_value(name: str, value: Any) -> str:
     text = "tab" if value == "\t" else str(value)[:200]
+    quoted = f"'{text}'" if text in (",", ":") else shlex.quote(text)  # or they pass for prose
     # After a space, a value that starts with a hyphen would be taken for another flag.
-    return name + ("=" if text.startswith("-") else " ") + shlex.quote(text)
+    return name + ("=" if text.startswith("-") else " ") + quoted

@@ -91,5 +91,7 @@ def _grid(entries: list[str]) -> dict[str, list[Any]]:
             raise seqlvq.InputError(f"--try takes SETTING=A,B,..., not {entry!r:.40}.")
         name = name.strip().replace("-", "_")
         values = [seqlvq.Settings.parse(name, text.strip()) for text in texts.split(",")]
+        if name == "start_costs":  # checked above, but reported by name
+            values = [text.strip().upper() for text in texts.split(",")]
         grid[name] = list(dict.fromkeys(grid.get(name, []) + values))
     return grid

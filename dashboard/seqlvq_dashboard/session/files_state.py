@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from seqlvq import InputError
-from seqlvq.io import ChoiceNeeded, ReadOptions
+from seqlvq.io import ChoiceNeeded
+
+from .option_words import worded
 
 if TYPE_CHECKING:
     from seqlvq.io import Upload
@@ -23,7 +25,7 @@ class Problem:
 
     @classmethod
     def of(cls, error: InputError) -> Problem:
-        text = error.worded(lambda option: f"“{ReadOptions.declared(option).label}”")
+        text = worded(error)
         if isinstance(error, ChoiceNeeded):
             return cls(text, error.option, tuple(error.candidates), tuple(error.columns))
         return cls(text)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +12,9 @@ import numpy as np
 import seqlvq
 from seqlvq import InputError
 from seqlvq.io import Conventions
+
+from .data_choice import DataChoice
+from .option_words import worded
 
 if TYPE_CHECKING:
     from seqlvq.io import Preview, Upload
@@ -29,6 +32,7 @@ class Sequences:
     counts: Mapping[Any, int]  # of the labels, or of the predictions if there are any
     lengths: tuple[int, int, int]  # the least, the median and the greatest
     predictions: Mapping[str, Sequence[Any]] | None = None
+    obstacle: str = ""  # why a run cannot start on them
 
 
 @dataclass(frozen=True)
@@ -40,16 +44,40 @@ class SavedRun:
 def read(files: Files, state: State) -> Any:
     """`Sequences`, a `CostsPreview` or a `SavedRun`, as `files.purpose` asks."""
     if files.purpose == "train":
-        found = seqlvq.io.preview(files.uploads, **files.options)
-        return Sequences(found, found.notes, found.class_counts, _lengths(found.data))
+        return _to_train_on(seqlvq.io.preview(files.uploads, **files.options), state)
     if files.purpose == "classify":
         return _classified(files, state)
     upload = _only(files.uploads)
     if files.purpose == "matrix":
-        return seqlvq.io.preview_costs(upload, state.train.alphabet, **files.options)
+        matrix = seqlvq.io.preview_costs(upload, state.train.alphabet, **files.options)
+        return replace(matrix, notes=list(map(worded, matrix.notes)))
     content = upload.content
     run = seqlvq.load_run(content.encode() if isinstance(content, str) else content)
     return SavedRun(run.history, Conventions.from_notes(run.notes))
+
+
+def _to_train_on(found: Preview, state: State) -> Sequences:
+    """The run's own split and checks come first, so that accepting the preview cannot fail."""
+    data, notes, obstacle = found.data, list(map(worded, found.notes)), ""
+    if len(data.classes) < 2:
+        obstacle = "Training needs two classes or more. Choose where they are under “Label”."
+    else:
+        try:
+            train, test = DataChoice(data.name, own=data).split(state.settings.seed)
+            notes += filter(None, [_split_note(train, test)])
+        except InputError as error:
+            obstacle = worded(error)
+    return Sequences(found, notes, found.class_counts, _lengths(data), obstacle=obstacle)
+
+
+def _split_note(train: seqlvq.Dataset, test: seqlvq.Dataset | None) -> str | None:
+    """Word of test sequences that training has too, as after a split by row."""
+    if not (test and (shared := test.count_shared(train))):
+        return None
+    return (
+        f"{shared:,} of {len(test):,} test sequences are in the training data too. Keeping "
+        "identical sequences together would skew the sizes or the classes, so the split is by row."
+    )
 
 
 def _only(uploads: Sequence[Upload]) -> Upload:
@@ -67,8 +95,9 @@ def _classified(files: Files, state: State) -> Sequences:
     """The same columns as `seqlvq predict` writes."""
     model, conventions = state.snapshot.model, state.recipe.data.origin.conventions
     found = conventions.read(files.uploads, model.landmarks, **files.options)
-    data, notes = found.all_rows, list(found.prediction_notes)
+    data, notes = found.all_rows, list(map(worded, found.notes))
     known = {"unseen_symbols": seqlvq.io.unseen_counts(data, model.symbols, notes.append)}
+    seqlvq.io.note_unfamiliar(data, model.unfamiliar(data.sequences), notes.append)
     asked = bool(files.options.get("label"))
     if labels := seqlvq.io.known_labels(found.row_labels, model.classes, asked):
         known["label"] = labels

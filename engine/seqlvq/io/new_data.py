@@ -9,13 +9,24 @@ import numpy as np
 from ..data.alphabet import Alphabet
 from ..data.dataset import Dataset
 from ..errors import InputError, OptionName, listing
-from .reader.options import ChoiceNeeded, ReadOptions
+from .reader.messages import ChoiceNeeded
+from .reader.options import ReadOptions
 from .reader.preview import Preview
 from .reader.sequences import preview
 from .reader.source import File
+from .reader.symbols import state_names
 
 _NOTE = "reading"
-_CARRIED = "sequence", "label", "ids", "header", "separator", "fold_case", "keep_gaps"
+_CARRIED: tuple[str, ...] = (
+    "sequence",
+    "label",
+    "ids",
+    "header",
+    "separator",
+    "fold_case",
+    "keep_gaps",
+)
+_CARRIED += "group", "order", "missing", "states"
 
 
 @dataclass(frozen=True)
@@ -28,15 +39,17 @@ class Conventions:
 
     @classmethod
     def of(cls, found: Preview, given: ReadOptions) -> "Conventions":
-        options = ReadOptions(**{name: getattr(found.options, name) for name in _CARRIED})
-        return cls(options, tuple(found.columns), given.sequence is not None)
+        values = {name: getattr(found.options, name) for name in _CARRIED}
+        values["group"] = found.options.group or given.group  # False only if the user said so
+        values["states"] = given.states and state_names(given.states)
+        return cls(ReadOptions(**values), tuple(found.columns), given.sequence is not None)
 
     @classmethod
     def from_notes(cls, notes: dict[str, Any]) -> "Conventions":
         """From a run's `notes`, as `as_notes` made them."""
         if not (saved := notes.get(_NOTE)):
             return cls()
-        options = ReadOptions(**{name: saved[name] for name in _CARRIED})
+        options = ReadOptions(**{name: saved[name] for name in _CARRIED if name in saved})
         return cls(options, tuple(saved["columns"]), saved["sequence_given"])
 
     def as_notes(self) -> dict[str, Any]:
@@ -53,9 +66,14 @@ class Conventions:
         Symbols are made as in training. Columns are the same ones where the files have them.
         """
         known = self.options or ReadOptions()
-        base = self._symbol_options(train) | ({} if needs_labels else {"label": False})
+        base = self._symbol_options(train, given.get("fold_case")) | (
+            {} if needs_labels else {"label": False}
+        )
         hints = {"sequence": known.sequence, "ids": known.ids, "label": known.label or "label"}
-        hints = {name: column for name, column in hints.items() if column and name not in given}
+        hints = {name: column for name, column in hints.items() if column}
+        if known.group is not None and "group" not in given:
+            hints |= {"group": known.group, "order": known.order}
+        hints = {name: column for name, column in hints.items() if name not in given}
         found, hints = _read_with_hints(files, base, hints, given)
         if self.options is None or "sequence" in given:
             return found
@@ -79,10 +97,16 @@ class Conventions:
                     return preview(files, **base | hints | given | {"sequence": offer})
         return found
 
-    def _symbol_options(self, train: Dataset) -> dict[str, Any]:
+    def _symbol_options(self, train: Dataset, fold_case: bool | None) -> dict[str, Any]:
         characters = all(isinstance(sequence, str) for sequence in train.sequences)
         known = self.options or ReadOptions(separator="" if characters else None)
-        options = {"separator": known.separator, "fold_case": known.fold_case}
+        carried = "separator", "fold_case", "missing", "states"
+        options = {name: getattr(known, name) for name in carried}
+        if fold_case and not known.fold_case:
+            # Folding gives upper case, which is renamed to the case that the model knows.
+            names = {symbol: symbol for symbol in train.alphabet} | (known.states or {})
+            upper = {old.upper(): new for old, new in names.items() if old.upper() not in names}
+            options["states"] = (known.states or {}) | upper
         if "-" in train.alphabet or "." in train.alphabet:
             options["keep_gaps"] = True
         elif known.keep_gaps is False:
@@ -105,7 +129,7 @@ def _read_with_hints(
             if culprit == "sequence" and "header" not in hints:
                 hints = hints | {"header": True}  # a few rows may not show that there is one
             else:
-                gone = ("sequence", "header") if culprit == "sequence" else (culprit,)
+                gone = culprit, {"sequence": "header", "group": "order"}.get(culprit)
                 hints = {name: value for name, value in hints.items() if name not in gone}
 
 
@@ -126,8 +150,8 @@ def unseen_counts(data: Dataset, seen: Alphabet, note: Callable[[str], object]) 
     names = listing(sorted(unseen))
     if 2 * sum(counts) > sum(map(len, data.sequences)):
         advice = ["Check ", OptionName("sequence"), " and ", OptionName("separator")]
-        if any(symbol.upper() in seen for symbol in unseen):
-            advice = ["Try ", OptionName("fold_case")]
+        if {symbol.upper() for symbol in unseen} & {symbol.upper() for symbol in seen}:
+            advice = ["If only the case differs, use ", OptionName("fold_case", True)]
         cause = f"Most symbols of {data.name} were not in training: {names}."
         raise InputError(f"{cause} The model knows {listing(seen)}. ", *advice, ".")
     if rows := sum(map(bool, counts)):
@@ -136,3 +160,13 @@ def unseen_counts(data: Dataset, seen: Alphabet, note: Callable[[str], object]) 
             f"{names}. Each counts as a typical symbol that matches nothing."
         )
     return counts
+
+
+def note_unfamiliar(data: Dataset, marked: np.ndarray, note: Callable[[str], object]) -> None:
+    """Say which rows `Model.unfamiliar` has marked. Those without a sequence get no prediction."""
+    ids = data.row_ids
+    if strange := [ids[row] for row in np.flatnonzero(marked) if data.sequences[row]]:
+        note(
+            f"{data.name}: {len(strange):,} of {len(data):,} rows are unlike anything in training, "
+            f"in length or in content, so their predictions mean little: {listing(strange, 5)}."
+        )

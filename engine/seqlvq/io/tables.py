@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -10,11 +11,22 @@ import numpy as np
 
 from ..alignment.costs import Costs
 from ..data.dataset import Dataset
-from ..errors import InputError
+from ..errors import InputError, OptionName
 from .reader.cells import protect
-from .reader.costs import DELETIONS, GAP_NAME, INSERTIONS
+from .reader.costs import DELETIONS, GAP_NAME, INSERTIONS, SCALE
 
 _TOKEN_SEPARATORS = " |;,"
+_ANY_SYMBOL = "*"
+
+
+def file_bytes(name: str, text: str) -> bytes:
+    """An export as the content of a file called `name`.
+
+    Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark. Other programs
+    may trip over the mark, so it is left out where it makes no difference.
+    """
+    marked = name.lower().endswith(".csv") and not text.isascii()
+    return text.encode("utf-8-sig" if marked else "utf-8")
 
 
 def table_csv(columns: Mapping[str, Sequence[Any] | np.ndarray], simulated: bool = False) -> str:
@@ -77,9 +89,28 @@ def costs_ncbi(costs: Costs, simulated: bool = False) -> str:
     """
     if spaced := [symbol for symbol in costs.alphabet if symbol.split() != [symbol]]:
         raise InputError(f"NCBI format cannot hold the space in {spaced[0]!r:.40}; use CSV.")
-    deletions, insertions = costs.matrix[:-1, -1], costs.matrix[-1, :-1]
-    scores = deletions[:, None] + insertions - costs.matrix[:-1, :-1]
-    rows = [["", *costs.alphabet]]
+    return _ncbi(list(costs.alphabet), costs.matrix, simulated)
+
+
+def costs_parasail(costs: Costs, simulated: bool = False) -> str:
+    """The scores of `costs_ncbi` in whole numbers and with a last row `*`, as parasail needs them.
+
+    The costs are scaled by a power of ten, so that the dearest has four digits, and rounded.
+    `*` stands for any other symbol. The others must be single letters.
+    """
+    if odd := [symbol for symbol in costs.alphabet if not re.fullmatch("[A-Za-z*]", symbol)]:
+        cause = f"parasail takes only single letters, not {odd[0]!r:.40}. Rename it with "
+        raise InputError(cause, OptionName("states"), " when you read the data.")
+    symbols = [*(symbol for symbol in costs.alphabet if symbol != _ANY_SYMBOL), _ANY_SYMBOL]
+    matrix = costs.over(symbols).matrix
+    scale = 10.0 ** (3 - math.floor(math.log10(matrix.max() or 1)))
+    return _ncbi(symbols, np.rint(matrix * scale).astype(int), simulated, f"# {SCALE} {scale:g}")
+
+
+def _ncbi(symbols: list[str], matrix: np.ndarray, simulated: bool, *comments: str) -> str:
+    deletions, insertions = matrix[:-1, -1], matrix[-1, :-1]
+    scores = deletions[:, None] + insertions - matrix[:-1, :-1]
+    rows = [["", *symbols]]
     rows += [
         [name, *map(repr, row)] for name, row in zip(rows[0][1:], scores.tolist(), strict=True)
     ]
@@ -91,6 +122,7 @@ def costs_ncbi(costs: Costs, simulated: bool = False) -> str:
         "# first sequence, plus the insertion costs of all of the second, minus the best score.",
         f"# {DELETIONS} {' '.join(map(repr, deletions.tolist()))}",
         f"# {INSERTIONS} {' '.join(map(repr, insertions.tolist()))}",
+        *comments,
         *(" ".join(map(str.rjust, row, widths)) for row in rows),
     ]
     return "\n".join(lines) + "\n"

@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import limits, markup
 from ..data.dataset import Dataset
-from ..errors import InputError
+from ..errors import InputError, OptionName
 from ..training.settings import COST_SETTINGS, Settings
 from .evaluation import Evaluation, score_trials
 from .trials import Progress
@@ -61,7 +61,9 @@ def sweep(
     if count < 1 or not grid or "seed" in grid:
         raise InputError("A sweep needs a seed count from 1, and values for a setting but `seed`.")
     if kernel is not None and (idle := [name for name in grid if name in COST_SETTINGS]):
-        raise InputError(f"{idle[0]} has no effect on a kernel; sweep a setting of the prototypes.")
+        raise InputError(
+            OptionName(idle[0]), " has no effect on a kernel; sweep a setting of the prototypes."
+        )
     points = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     tried = [base.replace(**point) for point in points]
     splits = {

@@ -14,6 +14,19 @@ from ..lvq.prototypes import Task
 from .settings import Settings
 
 
+def checked_weights(train: Dataset, sample_weight: Any) -> np.ndarray:
+    weights = np.ones(len(train)) if sample_weight is None else np.array(sample_weight, float)
+    if weights.shape != (len(train),) or not (0 < weights.sum() < np.inf and weights.min() >= 0):
+        raise InputError(f"sample_weight must be {len(train)} numbers from 0 up, not all 0.")
+    return weights
+
+
+def without_weightless(train: Dataset, sample_weight: Any) -> tuple[Dataset, np.ndarray]:
+    """The rows that have a weight, and their weights. The others must not even be landmarks."""
+    weights = checked_weights(train, sample_weight)
+    return (train, weights) if weights.all() else (train.take(weights > 0), weights[weights > 0])
+
+
 @dataclass(frozen=True, eq=False)
 class Experiment:
     train: Dataset
@@ -34,9 +47,7 @@ class Experiment:
         labels = train.label_codes()
         cells = (len(train) + len(test or ())) * len(landmark_rows)
         limits.check(cells, limits.MATRIX_CELLS, "distances", "Use fewer landmarks or rows.")
-        weights = np.ones(len(train)) if sample_weight is None else np.array(sample_weight, float)
-        if weights.shape != labels.shape or not (0 < weights.sum() < np.inf and weights.min() >= 0):
-            raise InputError(f"sample_weight must be {len(labels)} numbers from 0 up, not all 0.")
+        weights = checked_weights(train, sample_weight)
         counts = np.bincount(labels)
         if settings.class_weight == "balanced":
             weights *= counts.mean() / counts[labels]

@@ -7,6 +7,7 @@ import param
 
 from .. import limits
 from ..alignment.costs import Costs
+from ..alignment.substitution import from_scores, scores_of
 from ..options import Options
 
 LIVE = ("cost_rate", "prototype_rate", "hebbian_rate", "hebbian_every", "freeze", "cost_prior")
@@ -78,6 +79,12 @@ class Settings(Options):
         bounds=(2, limits.LANDMARKS),
         doc="Training sequences that prototypes rest on. Empty is all, up to 3000 sequences.",
     )
+
+    def __init__(self, /, **values: Any) -> None:
+        """`start_costs` may also be Biopython's matrix of scores, or its name."""
+        if not isinstance(matrix := values.get("start_costs"), Costs | None):
+            values["start_costs"] = from_scores(*scores_of(matrix))[0]
+        super().__init__(**values)
 
     @classmethod
     def paper(cls, **changes: Any) -> "Settings":

@@ -18,6 +18,7 @@ proteins = st.text("ARNDCQEGHILKMFPSTWYV", min_size=1, max_size=12)
     "content",
     [
         TABLE,
+        TABLE.replace(",gap", ",Gap"),
         TABLE.replace(",", "\t").encode("utf-16"),
         TABLE.replace(",", ";").replace(".", ",").replace("1,25", "1,250"),
         "My costs\r\r" + TABLE.replace(",", " , ").replace("\n", ",\r"),
@@ -58,28 +59,41 @@ def test_real_matrices(real_data, name, pair, cost):
     assert np.array_equal(costs.matrix[:2, :2], [[0, cost], [cost, 0]])
 
 
+@pytest.mark.parametrize(
+    "content", [" A B\nA 0 2\nB 2 0", '"A" "B"\n"A" 0 2\n"B" 2 0', '"","A","B"\n"A",0,2\n"B",2,0']
+)
+def test_a_square_of_costs_gets_gaps_and_is_not_taken_for_scores(content):
+    assert read_costs(Upload("sm", content)) == Costs.unit("AB", 2, gap=1)
+    assert read_costs(Upload("sm", content), gap_penalty=3) == Costs.unit("AB", 2, gap=3)
+
+
+def test_scores_may_be_a_csv_file_or_a_name():
+    expected = read_costs(Upload("scores", SCORES))
+    assert read_costs(Upload("scores.csv", ",A,C\nA,4,-2\nC,-2,6")) == expected
+    assert read_costs("blosum62") == read_costs(Upload("BLOSUM62", str(BLOSUM62)))
+
+
 def test_costs_for_the_datas_alphabet():
     found = preview_costs(Upload("scores", SCORES), "CAN")
     assert found.costs.names == ["C", "A", "N", "-"] and "lacks 'N'" in found.notes[1]
-    with pytest.raises(InputError, match="case matters"):
+    with pytest.raises(InputError, match="case matters.*fold_case=True"):
         read_costs(Upload("scores", SCORES), "ac")
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "empty"),
+        ("", "Expected a square table"),
         (TABLE.replace("0.75", "n/a"), "line 3: 'n/a' is not a number"),
         (TABLE.replace("0.75", '"1,000"'), "line 3: .* thousands comma"),
         (TABLE.replace("0.75", "-1"), "'A' to 'a' costs -1"),
-        (TABLE.replace("0.75,", ""), "line 3: Expected 3 costs, not 2"),
+        (TABLE.replace("0.75,", ""), "line 3: Expected 3 numbers, not 2"),
         (TABLE.replace("\nA,", "\nB,"), "line 3: 'B' has no column"),
         (TABLE.replace("gap,3,4,0\n", ""), "no row for 'gap'"),
-        (",a,b\na,0,1\nb,1,0\n", "last column is 'gap'"),
         (SCORES.replace("-2  6", "-2"), "line 4"),
         (SCORES.replace("6", "nan"), "line 4: 'nan' is not a number"),
-        (SCORES.replace("C -2  6\n", ""), "2 columns but 1 rows"),
-        (",".join(map(str, range(3000))) + ",gap", "limit"),
+        (SCORES.replace("C -2  6\n", ""), "no row for 'C'"),
+        (",".join(map(str, range(3000))) + ",gap\n1,0", "limit"),
     ],
     ids=lambda value: value[:20],
 )

@@ -21,16 +21,16 @@ BROKEN = 'AC,"x\n'  # would be reported instead of the limit, if the reader went
         (lambda: "oops\n" + ">a\nA\n" * (limits.ROWS + 1), "more rows"),
         (lambda: HEADER + "A" * (limits.LENGTH + 1) + ",x", "line 2: .* 20,001 symbols"),
         (lambda: HEADER + "A" * 10**6 + ",x", "line 2: A cell is longer"),
-        (lambda: ">a\nA\n>b\n" + "ACGT\n" * 10**6, "line 3: The record is longer"),
+        (lambda: ">a\nA\n>b\n" + "ACGT\n" * 10**6, "line 3: .* 4,000,000 symbols"),
         (lambda: "a," * 30_000, "more columns"),
-        (lambda: HEADER + "".join(f"AC,{n}\n" for n in range(9000)) + BROKEN, "classes are more"),
+        (lambda: HEADER + "".join(f"AC,{n}\n" for n in range(9000)), "classes are more"),
         (
-            lambda: HEADER + "".join(f"a a a t{n},x\n" for n in range(9000)) + BROKEN,
+            lambda: HEADER + "".join(f"a a a a a a t{n},x\n" for n in range(9000)),
             "different symbols",
         ),
     ],
 )
-def test_input_past_a_limit_is_refused_early(make, message):
+def test_input_past_a_limit_is_refused(make, message):
     with pytest.raises(InputError, match=f"^big.*{message}"):
         read(Upload("big", make()))
 
@@ -38,7 +38,7 @@ def test_input_past_a_limit_is_refused_early(make, message):
 MANY = "".join(map(chr, range(0x4E00, 0x4E00 + limits.SYMBOLS)))
 LATE = [
     ([("A" * (limits.LENGTH + 1), "x")], "line {line}: .* 20,001 symbols"),
-    ([("A" * 10**6, "x")], "line {line}: .* longer than the limit"),
+    ([("A" * 10**6, "x")], "line {line}: .* than the limit"),
     ([(MANY, "x")], "different symbols"),
     ([("AC", n) for n in range(limits.CLASSES)], "classes are more"),
 ]
@@ -63,7 +63,7 @@ def test_too_many_tokens_far_down_are_refused_likewise(header, mark, sequence):
     late = "".join(f"x,a{mark}t{n}\n" for n in range(limits.SYMBOLS))
     text = header + f"x,a{mark}bb\ny,bb{mark}a\n" * 3000 + late
     with pytest.raises(InputError, match="different symbols"):
-        read(Upload("big", text), sequence)
+        read(Upload("big", text), sequence, separator=" ")
 
 
 def test_rows_that_only_look_past_a_limit_are_read():

@@ -1,13 +1,19 @@
+import bz2
+import io
 import textwrap
 from pathlib import Path
 
 import pytest
+from Bio import SeqIO
+from Bio.Seq import Seq
+from Bio.SeqRecord import SeqRecord
 from hypothesis import given
 from hypothesis import strategies as st
 
 from seqlvq import InputError, load, read
 from seqlvq.data import FILE_NAME, ChoiceNeeded, Upload, preview
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*Guessed")
 EXAMPLES = Path(__file__).parents[3] / "assets" / "examples"
 
 
@@ -58,6 +64,77 @@ def test_a_file_for_each_class():
     assert data.ids == ["a", "b", "neg.txt:1", "neg.txt:2"]
 
 
+def test_a_folder_of_class_files_and_test_files_named_like_them(tmp_path):
+    for part in ("tr", "te"):
+        (tmp_path / part).mkdir()
+        for name in (f"AMP.{part}.fa", f"DECOY.{part}.fa", "README.md", ".DS_Store"):
+            (tmp_path / part / name).write_text(">a\nACGT\n")
+        assert read(tmp_path / part).labels.tolist() == ["AMP", "DECOY"]
+    assert read(tmp_path / "te" / "AMP.te.fa", label=FILE_NAME).labels.tolist() == ["AMP"]
+    with pytest.raises(InputError, match="folder holds none"):
+        read(tmp_path)
+    languages = [fasta("a", name=f"words_{code}.fa") for code in ("te", "tr")]
+    assert read(languages).labels.tolist() == ["words_te", "words_tr"]
+
+
+def test_the_columns_of_several_files_go_by_their_names():
+    files = [Upload("a", "Class,seq\nx,AC"), Upload("b", "id,Sequence,label\np,GG,y")]
+    assert preview(files).first_rows() == [("a:1", "x", "AC"), ("p", "y", "GG")]
+    with pytest.raises(InputError, match="b: Its columns are not those"):
+        read([files[0], Upload("b", "peptide,type\nGG,y")])
+
+
+@pytest.mark.parametrize(
+    "body", ["1 ACGTACGTAC GTAC\n15 GG", "ACGTACGTAC GTAC 14\nGG 16", "10 20\nACGTACGTACGTAC14\nGG"]
+)
+def test_position_numbers_are_no_symbols(body):
+    found = preview(Upload("f.fa", f">a\n{body}\n>b\nTT\n"))
+    assert found.data.sequences == ["ACGTACGTACGTACGG", "TT"]
+    assert "position numbers" in found.notes[0]
+
+
+def test_digits_may_be_the_symbols_of_a_fasta_file():
+    assert read(Upload("f.fa", ">a\n0123\n77\n>b\nA1\n")).sequences == ["012377", "A1"]
+
+
+@pytest.mark.parametrize(
+    ("format", "name"),
+    [
+        ("fastq", "FASTQ"),
+        ("nexus", "NEXUS"),
+        ("clustal", "Clustal"),
+        ("pir", "PIR"),
+        ("stockholm", "Stockholm"),
+        ("phylip", "PHYLIP"),
+        ("genbank", "GenBank"),
+        ("embl", "EMBL"),
+    ],
+)
+def test_other_formats_of_biopython_are_refused_by_name(format, name):
+    records = [SeqRecord(Seq("ACGTTGCA" * 20), id=f"s{n}", name=f"s{n}") for n in range(3)]
+    for record in records:
+        record.annotations["molecule_type"] = "DNA"
+        record.letter_annotations["phred_quality"] = [30] * len(record)
+    SeqIO.write(records, text := io.StringIO(), format)
+    with pytest.raises(InputError, match=f"looks like .*{name}"):
+        read(Upload("mine.txt", text.getvalue()))
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("@read1\r\nACGT\r\nGGTA\r\n+\r\nIIII\r\nIIII\r\n", "FASTQ"),
+        ('[{"sequence": "AC"}]', "JSON"),
+        ('["AC", "GT"]', "JSON"),
+        (bz2.compress(b"ACGT"), "bzip2"),
+        (b"\xd0\xcf\x11\xe0", "Excel"),
+    ],
+)
+def test_other_formats_are_refused_by_name(content, name):
+    with pytest.raises(InputError, match=f"looks like .*{name}"):
+        read(Upload("mine.txt", content))
+
+
 def test_labels_inside_several_files_are_not_overruled_by_their_names():
     tables = [Upload(name, "sequence,label\nAC,x\nGG,y") for name in ("train.csv", "test.csv")]
     assert read(tables).labels.tolist() == ["x", "y", "x", "y"]
@@ -98,13 +175,15 @@ def test_copenhagen_files_read_as_the_built_in_set(real_data):
 )
 def test_real_tables(real_data, name, options, counts, length):
     found = preview(real_data("files") / name, **options)
-    assert (found.class_counts, set(found.lengths), found.notes) == (counts, {length}, [])
+    assert (found.class_counts, set(found.lengths)) == (counts, {length})
+    assert ["Guessed" in note for note in found.notes] == [True]
 
 
 def test_real_files_of_other_kinds(real_data):
     folder = real_data("files")
     peptides = preview(folder / "ACPs_Breast_cancer.csv")
-    assert (len(peptides.data), len(peptides.class_counts), peptides.mixed_case) == (949, 4, True)
+    assert (len(peptides.data), len(peptides.class_counts)) == (949, 4)
+    assert "Case is mixed" in peptides.notes[0]
     with pytest.raises(ChoiceNeeded, match="'sex'"):
         read(folder / "biofam.csv")
     families = preview(folder / "swsmall.fasta", label=6)
@@ -133,4 +212,5 @@ def test_real_sets_read_as_they_are(real_data, name):
 )
 def test_our_examples_need_no_options(name, rows, classes):
     found = preview(EXAMPLES / f"simulated-{name}")
-    assert (len(found.data), len(found.class_counts), found.notes) == (rows, classes, [])
+    assert (len(found.data), len(found.class_counts)) == (rows, classes)
+    assert all("Guessed" in note for note in found.notes)

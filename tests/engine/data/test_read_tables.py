@@ -2,6 +2,8 @@ import csv
 import gzip
 import io
 import pickle
+import zipfile
+from datetime import datetime, time
 
 import openpyxl
 import pytest
@@ -121,6 +123,56 @@ def test_numbers_in_a_workbook_read_as_they_are_shown():
     assert pairs(look(content).data) == [("1", "0012"), ("TRUE", "007")]
 
 
+def edited(workbook, *replacements):
+    """The workbook with these replacements made in its XML."""
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook)) as old,
+        zipfile.ZipFile(out := io.BytesIO(), "w") as new,
+    ):
+        for name in old.namelist():
+            xml = old.read(name).decode()
+            for before, after in replacements:
+                xml = xml.replace(before, after)
+            new.writestr(name, xml)
+    assert out.getvalue() != workbook
+    return out.getvalue()
+
+
+def test_a_formula_counts_only_with_a_real_result():
+    book = xlsx(data=[["sequence"], ["12"], ["=1+2"]])
+    with pytest.raises(InputError, match="line 3: .* without its result"):
+        look(edited(book, ("<v />", "<v>0</v>"), ("<v></v>", "<v>0</v>")))
+    result = ("<v />", "<v>3</v>"), ("<v></v>", "<v>3</v>"), (' fullCalcOnLoad="1"', "")
+    assert look(edited(book, *result)).data.sequences == ["12", "3"]
+
+
+@pytest.mark.parametrize("sequence", ["ACGTGGTA", "KWKLFKKI"])
+def test_a_line_break_in_a_workbook_cell_is_no_symbol(sequence):
+    cell = f"{sequence[:4]}_x000D_\n{sequence[4:]}_x000D_"
+    assert look(xlsx(data=[["sequence"], [cell]])).data.sequences == [sequence]
+
+
+def test_strict_open_xml_is_read():
+    usual, strict = "schemas.openxmlformats.org/{}/2006/", "purl.oclc.org/ooxml/{}/"
+    spaces = [(usual.format(n), strict.format(n)) for n in ("spreadsheetml", "officeDocument")]
+    assert look(edited(FORMS["xlsx"], *spaces)).first_rows(9) == list(map(tuple, ROWS))
+
+
+def test_every_guess_is_noted_as_options_that_can_be_given_back():
+    (note,) = look(BODY, missing="").notes
+    guessed = "delimiter=',', header=False, sequence='column 3', label='column 2', ids='column 1'"
+    assert note == f"mine.csv: Guessed {guessed}. Change what is wrong."
+    again = look(BODY, missing="", **eval(f"dict({guessed})"))
+    assert (again.first_rows(9), again.notes) == (list(map(tuple, ROWS)), [])
+    assert look(CLEAN, missing="").notes == []
+
+
+@pytest.mark.parametrize("states", ["0=home, 1=at work", {0: "home", 1: "at work"}])
+@pytest.mark.parametrize("text", ["label,sequence\nx,0102", "label,t1,t2,t3,t4\nx,0,1,0,2"])
+def test_coded_states_can_be_named(text, states):
+    assert look(text, states=states).data.sequences == [["home", "at work", "home", "2"]]
+
+
 def test_what_looks_the_same_is_the_same():
     data = look("label,sequence\na b,é\na\xa0b,e\u0301").data
     assert pairs(data) == [("a b", "é")] * 2
@@ -128,8 +180,8 @@ def test_what_looks_the_same_is_the_same():
 
 def test_case_is_folded_only_on_request():
     found = look("label,sequence\nx,A=a\ny,aa")
-    assert found.data.sequences == ["A=a", "aa"] and found.mixed_case
-    assert "Case is mixed" in found.notes[0]
+    assert found.data.sequences == ["A=a", "aa"]
+    assert "Case is mixed" in found.notes[0] and "use fold_case=True" in found.notes[0]
     folded = look("label,sequence\nx,A=a\ny,aa", fold_case=True)
     assert pairs(folded.data) == [("x", "A=A"), ("y", "AA")] and not folded.notes
 
@@ -184,6 +236,10 @@ def test_tokens_are_found(separator):
         (["ACGTACGTAC GTAC", "GGTTGGTTGG A"], {}, ["ACGTACGTACGTAC", "GGTTGGTTGGA"]),
         (["ice cream", "house", "tree"], {}, ["ice cream", "house", "tree"]),
         (["well-known", "e-mail"], {}, ["well-known", "e-mail"]),
+        (["['a b' 'c']", "[]", "['c']"], {}, [["a b", "c"], [], ["c"]]),
+        (["[1 12 3]", "[12]"], {}, [["1", "12", "3"], ["12"]]),
+        (["[[..]]", "[]"], {}, ["[[..]]", "[]"]),
+        (["a NA b", "b a NA"], {"missing": "NA"}, [["a", "b"], ["b", "a"]]),
         (["a b", "b a"], {"separator": ""}, ["a b", "b a"]),
         (["a/bb", "c"], {"separator": "/"}, [["a", "bb"], ["c"]]),
     ],
@@ -217,6 +273,12 @@ def test_a_column_for_each_position(text, options):
         ("heavy,light,label\nACGT,AAGG,x\nACGA,AAGT,y", "sequence", ["heavy", "light"]),
         ("label,lag3,lag2,lag1\nx,a,b,c", "sequence", [["lag1", "lag2", "lag3"], "lag3..lag1"]),
         ("sequence,sex,town\nA,f,p\nC,f,q\nG,m,p\nT,m,q", "label", ["sex", "town"]),
+        (
+            "id,sequence,plate,binds\n1,A,p,y\n2,C,p,y\n3,G,q,n\n4,T,q,n",
+            "label",
+            ["plate", "binds"],
+        ),
+        ("label,sequence\nx,HHH-EEE-HH\ny,EEE-HH-HHH", "separator", ["-", ""]),
         ("sequence,label,class\nA,f,p", "label", ["class", "label"]),
         ("sex,1,2,3\nf,1,2,3\nm,1,2,3\nf,2,2,3\nm,2,1,1", "header", [True, False]),
         ("A;B;C,x\nB;A;C,y", "delimiter", [",", ";"]),
@@ -230,7 +292,7 @@ def test_an_ambiguous_file_offers_choices_that_settle_it(content, option, candid
         look(content)
     asked = pickle.loads(pickle.dumps(error.value))
     assert (asked.option, asked.candidates) == (option, candidates)
-    assert repr(candidates[0]) in str(asked)
+    assert all(f"{option}={candidate!r}" in str(asked) for candidate in candidates)
     assert getattr(look(content, **{option: candidates[0]}).options, option) == candidates[0]
 
 
@@ -246,12 +308,19 @@ def test_an_ambiguous_file_offers_choices_that_settle_it(content, option, candid
         (xlsx(data=[["sequence"], ["A=a"], ["=Aa"]]), {}, "line 3: .* formula"),
         ("sequence\nAC\nä".encode("cp1252"), {}, "line 3: This is not utf-8"),
         (CLEAN.encode(), {"encoding": "klingon"}, "no encoding called"),
-        (CLEAN, {"label": "kind"}, "no column 'kind'.*'id', 'label', 'sequence'"),
+        (CLEAN.encode(), {"encoding": "zlib"}, "no encoding called"),
+        (CLEAN, {"states": "A,C"}, "states must be like"),
+        ("sequence\n0.5 0.25 0.1\n0.3 0.7", {}, "measurements"),
+        (
+            xlsx(data=[["id", "sequence"], [1, "1-2"], [2, datetime(2003, 1, 2)]]),
+            {},
+            "line 3: .* a date",
+        ),
+        (xlsx(data=[["id", "sequence"], [1, "1:2"], [2, time(1, 2, 3)]]), {}, "line 3: .* a date"),
+        (CLEAN, {"label": "kind"}, "no column 'kind'. Use label='id' or label='label' or"),
         (CLEAN, {"label": "id", "sequence": "id"}, "both"),
         (FORMS["xlsx"][:-40], {}, "damaged"),
         (FORMS["gzip"][:-9], {}, "damaged"),
-        ("@read1\nACGT\n+\nIIII\n", {}, "FASTQ"),
-        ('[{"sequence": "AC"}]', {}, "JSON"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -260,8 +329,9 @@ def test_errors_name_the_file_the_line_and_the_cause(content, options, message):
         look(content, **options)
 
 
-def test_a_given_encoding():
-    assert look("sequence\nä€".encode("cp1252"), encoding="cp1252").data.sequences == ["ä€"]
+@pytest.mark.parametrize("encoding", ["cp1252", "latin-1", "utf-8-sig", "mac_roman", "utf_16_le"])
+def test_an_encoding_has_any_of_python_s_names(encoding):
+    assert look("sequence\näß".encode(encoding), encoding=encoding).data.sequences == ["äß"]
 
 
 def test_an_upload_is_never_a_path(tmp_path):

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from seqlvq import limits
+from seqlvq.io import Upload, matrix_names
 
 from ...session.intake import READING, Intake
 from ...session.state import State
-from ...ui.controls import button, courier_button, switch
+from ...ui.controls import button, courier_button, labelled, select, switch
 from ...ui.html import Node, el
 from . import previews
 from .export_menu import progress_line
@@ -24,7 +25,7 @@ _FORMATS = {
     "train": (_SEQUENCES, "sequence,label\nGATTACA,first\nCCGTAGG,second"),
     "classify": ("CSV, TSV, xlsx, FASTA or one sequence a line", "GATTACA\nCCGTAGG"),
     "matrix": (
-        "Costs as seqlvq exports them, or NCBI scores such as BLOSUM62",
+        "A square table of costs, or of scores as in NCBI format",
         "cost,A,B,gap\nA,0,1,0.75\nB,1,0,0.75\ngap,0.75,0.75,0",
     ),
     "run": ("A .seqlvq file from Export or from seqlvq train", ""),
@@ -36,12 +37,12 @@ def import_dialog(state: State, intake: Intake, save_predictions: Callable[[], N
     purposes = switch(PURPOSES, files.purpose, intake.open)
     return [
         el("div.row", purposes, el("span.muted.cut", PURPOSES[files.purpose][1])),
-        _source(state),  # hidden, not removed, so that pasted text can be mended
+        _source(state, intake),  # hidden, not removed, so that pasted text can be mended
         *(_read(state, intake, save_predictions) if files.uploads else ()),
     ]
 
 
-def _source(state: State) -> Node:
+def _source(state: State, intake: Intake) -> Node:
     files = state.files
     formats, example = _FORMATS[files.purpose]
     choose = courier_button("Choose files", "Pick files on your computer.", "pick", look="primary")
@@ -51,6 +52,7 @@ def _source(state: State) -> Node:
         el("b", "Drop files here" if files.received is None else "Uploading…"),
         choose if files.received is None else arriving,
         el("p.small.muted", f"{formats}. Up to {limits.UPLOAD_BYTES / 2**20:g} MiB."),
+        _named_matrix(intake) if files.purpose == "matrix" else None,
     )
     text = el(
         "textarea.mono",
@@ -66,6 +68,15 @@ def _source(state: State) -> Node:
         el("p.problem", files.problem.text, role="alert") if files.problem else None,
         hidden=bool(files.uploads),
     )
+
+
+def _named_matrix(intake: Intake) -> Node:
+    def take(name: str) -> None:
+        if name:
+            intake.take([Upload(name, name)])  # the reader knows a matrix by its name alone
+
+    names = {"": "choose…"} | {name: name for name in matrix_names()}
+    return labelled(select("Or a known matrix", "The matrices of Biopython.", names, "", take))
 
 
 def _read(state: State, intake: Intake, save_predictions: Callable[[], None]) -> list[Node]:
@@ -107,5 +118,5 @@ def _accept(state: State, intake: Intake, save_predictions: Callable[[], None]) 
     if purpose == "train" and result and not result.counts:
         label, help = "Classify with the current model", PURPOSES["classify"][1]
         action = partial(intake.open, "classify")
-    lone = purpose == "train" and result and len(result.counts) == 1
-    return button(label, help, action, look="primary", disabled=result is None or bool(lone))
+    blocked = purpose == "train" and result and result.counts and result.obstacle
+    return button(label, help, action, look="primary", disabled=result is None or bool(blocked))

@@ -28,9 +28,6 @@ def _sequences(read: Sequences) -> list[Node]:
     found, predictions = read.preview, read.predictions
     data = found.all_rows if predictions else found.data
     least, median, most = read.lengths
-    notes = list(read.notes)
-    if len(read.counts) < 2:
-        notes.append("Training needs two classes or more. Choose where they are under “Label”.")
     head = ["Name", "Label", "Sequence"]
     rows = [
         [name, "" if label is None else label, spelled(sequence)]
@@ -50,7 +47,8 @@ def _sequences(read: Sequences) -> list[Node]:
             length=f"{least:,} to {most:,}" if least < most else f"{most:,}",
             median=f"{median:,}",
         ),
-        *_notes(notes),
+        el("p.problem", read.obstacle, role="alert") if read.obstacle else None,
+        *_notes(read.notes),
         _line("Predicted" if predictions else "Classes", _tags(read.counts)),
         _line("Alphabet", _symbols(data.alphabet.symbols)),
         _table("rows", head, rows),

@@ -8,24 +8,12 @@ from seqlvq.io import ReadOptions
 
 from ...session.files_state import Files, Problem
 from ...session.intake import Intake
+from ...session.option_words import VALUE_WORDS, value_text
 from ...ui.controls import checkbox, entry, labelled, select
 from ...ui.html import Handler, Node, el
 
 MOST_COLUMNS = 200  # in a list; any other can be typed as the range
-_MARKS = {" ": "space", "\t": "tab", ",": "comma", ";": "semicolon"}
-_WORDS: dict[str, dict[Any, str]] = {
-    "label": {False: "none"},
-    "ids": {False: "row numbers"},
-    "separator": {"": "characters"}
-    | {mark: f"split at {_MARKS.get(mark, mark)}" for mark in (*" ,;|->", "->")},
-    "header": {True: "names", False: "data"},
-    "delimiter": {mark: _MARKS.get(mark, mark) for mark in "\t,;| ^"} | {"": "nothing"},
-    "keep_gaps": {True: "are symbols", False: "are removed"},
-    "encoding": {
-        name: name
-        for name in ("utf-8", "cp1252", "macintosh", "cp1250", "cp1251", "utf-16", "shift_jis")
-    },
-}
+_TYPED = {"missing": "as in NA", "states": "0=home,1=married"}  # with their placeholders
 
 
 def read_options(files: Files, intake: Intake) -> list[Node]:
@@ -34,7 +22,7 @@ def read_options(files: Files, intake: Intake) -> list[Node]:
     if files.purpose == "matrix":
         penalty = entry(
             "Gap penalty",
-            "For NCBI scores: the penalty of each gap. Empty is the size of the lowest score.",
+            "For a matrix without gaps. Empty is the lowest score, or half the dearest cost.",
             files.options.get("gap_penalty"),
             lambda text: _set_penalty(intake, text),
             "automatic",
@@ -51,11 +39,15 @@ def read_options(files: Files, intake: Intake) -> list[Node]:
         "sequence": [*(found.sequence_candidates if found else ()), *columns],
         "label": [*columns, "file name"],
         "ids": columns,
+        "group": columns,
+        "order": columns,
         "sheet": found.sheets if found else [],
     }
     if asked:
         offers[asked] = [*_candidates(files), *offers.get(asked, ())]
-    names = [name for name in ReadOptions.names() if name != "fold_case"]
+    names = [name for name in ReadOptions.names() if name not in ("fold_case", *_TYPED)]
+    if not (files.options.get("group") or (found and found.options.group) or asked == "order"):
+        names.remove("order")
     if not (offers["sheet"] or "sheet" in files.options):
         names.remove("sheet")
     controls = [
@@ -70,12 +62,20 @@ def read_options(files: Files, intake: Intake) -> list[Node]:
         lambda text: intake.correct("sequence", text or None),
         "first..last",
     )
+    typed = [_typed(files, intake, name) for name in _TYPED]
     fold = checkbox(
         *_named("fold_case"),
         found.options.fold_case if found else files.options.get("fold_case", False),
         partial(intake.correct, "fold_case"),
     )
-    return [controls[0], labelled(span), *controls[1:], labelled(fold)]
+    return [controls[0], labelled(span), *controls[1:], *typed, labelled(fold)]
+
+
+def _typed(files: Files, intake: Intake, name: str) -> Node:
+    def enter(text: str) -> None:
+        intake.correct(name, text or None)
+
+    return labelled(entry(*_named(name), files.options.get(name), enter, _TYPED[name]))
 
 
 def question(files: Files, intake: Intake) -> Node:
@@ -83,7 +83,7 @@ def question(files: Files, intake: Intake) -> Node:
     option = files.problem.option if files.problem else ""
 
     def answer(place: int, value: Any) -> Node:
-        text = _text(option, value)
+        text = value_text(option, value)
         choose = Handler(f"Answer {place}", lambda _: intake.correct(option, value))
         return el("button", el("span.cut", text), on=choose, title=f"Read it with {text}.")
 
@@ -106,11 +106,11 @@ def _choice(
 ) -> Node:
     given = files.options.get(name)
     values: list[Any] = [None]
-    for value in (*offers, *_WORDS.get(name, ()), given):
+    for value in (*offers, *VALUE_WORDS.get(name, ()), given):
         values += [] if value in values else [value]
-    texts = [_text(name, value) for value in values]
+    texts = [value_text(name, value) for value in values]
     if given is None and found is not None:
-        texts[0] = f"{_text(name, found)} (auto)"
+        texts[0] = f"{value_text(name, found)} (auto)"
     return labelled(
         select(
             *_named(name),
@@ -119,14 +119,6 @@ def _choice(
             lambda place: intake.correct(name, values[place]),
         )
     )
-
-
-def _text(option: str, value: Any) -> str:
-    if value is None:
-        return "automatic"
-    if isinstance(value, list | tuple):
-        return ", ".join(map(str, value[:20]))[:80]
-    return _WORDS.get(option, {}).get(value, str(value)[:80])
 
 
 def _set_penalty(intake: Intake, text: str) -> None:

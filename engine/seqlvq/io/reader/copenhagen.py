@@ -1,22 +1,26 @@
 """The format of the Copenhagen chromosomes: `/ id cell class length centromere /`, a string."""
 
-from ...data.chromosomes import LINE
-from .source import Records, Source
+from ... import limits
+from ...data.chromosomes import COLUMNS, LINE
+from .source import Source
+from .table import Lines, Rows
 
 
 def is_copenhagen(source: Source) -> bool:
     return any(LINE.match(line.strip()) for line in source.head[:10])
 
 
-def records(source: Source) -> Records:
-    source.check_rows(source.utf8.count(b"/") // 2)
-    for number, line in enumerate(map(str.strip, source.lines()), start=1):
+def as_rows(source: Source) -> Rows:
+    source.check_count(source.text.count("/") // 2, limits.ROWS, "rows")
+    rows: Lines = {}
+    for number, line in enumerate(map(str.strip, source.text.split("\n")), start=1):
         if not line or line.startswith("#"):
             continue
         if not (match := LINE.fullmatch(line)):
-            raise source.error(
-                "Expected five numbers between slashes, then letters of a-f, = and A-F.", number
-            )
+            cause = "Expected five numbers between slashes, then letters of a-f, = and A-F."
+            raise source.error(cause, line=number)
         if int(match[4]) != len(match[6]):
-            raise source.error(f"The string has {len(match[6])} letters, not {match[4]}.", number)
-        yield number, match.groups()
+            cause = f"The string has {len(match[6])} letters, not {match[4]}."
+            raise source.error(cause, line=number)
+        rows[number] = match.groups()
+    return Rows(source, "Copenhagen", list(COLUMNS), rows)

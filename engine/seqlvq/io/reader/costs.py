@@ -1,55 +1,43 @@
-"""Reading starting costs: a table as `export.costs_csv` writes it, or scores in NCBI format."""
+"""Reading starting costs: a square table of costs or of scores, in CSV, xlsx or NCBI format."""
 
-import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, islice, pairwise
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ... import limits
 from ...alignment.costs import GAP, Costs
-from ...data.alphabet import Alphabet
-from ...errors import InputError, listing
+from ...alignment.substitution import from_scores, matrix_names, scores_of, with_gaps
+from ...errors import InputError, Note, OptionName, listing
 from . import delimited
 from .cells import clean
-from .source import File, Source
+from .source import File, Records, Source, Upload
 from .workbook import Workbook, is_workbook
 
 GAP_NAME = "gap"
-# Comment lines in which our NCBI export keeps what the scores alone do not hold.
-DELETIONS = "Deletion costs:"
-INSERTIONS = "Insertion costs:"
-
-_SCORE = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-
-Row = tuple[int, list[str]]
+# Comments in which our NCBI exports keep what the scores alone do not hold.
+DELETIONS, INSERTIONS, SCALE = "Deletion costs:", "Insertion costs:", "Scale:"
 
 
 @dataclass(frozen=True)
 class CostsPreview:
     costs: Costs
     notes: list[str]
-    """How scores became costs, and which symbols the file lacks."""
+    """How the table became costs, and which symbols it lacks."""
 
 
-def read_costs(
-    file: File,
-    alphabet: Iterable[str] | None = None,
-    *,
-    gap_penalty: float | None = None,
-    encoding: str = "utf-8",
-) -> Costs:
-    """Costs from a table (CSV or xlsx) whose last row and column are the gap, or from NCBI scores.
+def read_costs(file: File, alphabet: Iterable[str] | None = None, **options: Any) -> Costs:
+    """Costs from a square table of costs or of scores, or from a matrix's name such as BLOSUM62.
 
-    Scores s with a linear gap penalty g (by default minus the lowest score) become
-
-        cost(a, b) = (s(a, a) + s(b, b)) / 2 - s(a, b)        gap(a) = s(a, a) / 2 + g
-
-    which have the same optimal global alignments, unless a negative cost had to be raised to 0.
-    With `alphabet`, the costs are for those symbols; see `Costs.over`.
+    With `alphabet`, they are for those symbols. The options are `encoding`, and `gap_penalty`
+    for a table without gaps.
     """
-    return preview_costs(file, alphabet, gap_penalty=gap_penalty, encoding=encoding).costs
+    return preview_costs(file, alphabet, **options).costs
 
 
 def preview_costs(
@@ -60,148 +48,116 @@ def preview_costs(
     encoding: str = "utf-8",
 ) -> CostsPreview:
     """Like `read_costs`, with notes that state the conversion."""
-    source = Source.of(file, encoding)
-    notes: list[str] = []
-    symbols, matrix = _from_file(source, gap_penalty, notes)
+    if isinstance(file, str) and file.upper() in matrix_names() and not Path(file).exists():
+        file = Upload(file, file)
+    source = Source(file, encoding)
+    text = "" if is_workbook(source) else source.text
+    named = text.strip().upper() in matrix_names()
+    names, values = scores_of(text.strip()) if named else _table(source)
     try:
-        costs = Costs(symbols, matrix)
+        costs, notes = _as_costs(list(names), values, text, gap_penalty)
+        if alphabet is not None:
+            alphabet = list(alphabet)
+            if lacking := costs.check_symbols(alphabet):
+                notes.append(f"The matrix lacks {listing(lacking)}; they get typical costs.")
+            costs = costs.over(alphabet)
     except InputError as error:
-        raise source.error(str(error)) from None
-    if alphabet is not None:
-        wanted = Alphabet(alphabet)
-        lacking = [symbol for symbol in wanted if symbol not in costs.alphabet]
-        if 2 * len(lacking) > len(wanted):
-            raise source.error(
-                f"The matrix lacks most symbols of the data: {listing(lacking)}. "
-                f"It has {listing(costs.alphabet.symbols)}; case matters."
-            )
-        if lacking:
-            notes.append(f"The matrix lacks {listing(lacking)}; they get typical costs.")
-        costs = costs.over(wanted)
+        raise source.error(*error.args) from None
     return CostsPreview(costs, notes)
 
 
-def _from_file(
-    source: Source, gap_penalty: float | None, notes: list[str]
-) -> tuple[Sequence[str], np.ndarray]:
-    if is_workbook(source):
-        book = Workbook(source)
-        return _from_table(source, book.records(book.find_sheet(None)))
-    if not source.head:
-        raise source.error("The file is empty.")
-    ours = any(line.startswith(f"# {DELETIONS}") for line in source.head)
-    for delimiter in "" if ours else ",;\t":
-        last = (line.strip(f" {delimiter}").rpartition(delimiter) for line in source.head[:30])
-        if any(found and _is_gap(clean(name.strip(' "'))) for _, found, name in last):
-            return _from_table(source, delimited.records(source, delimiter))
-    return _from_scores(source, gap_penalty, notes)
+def _as_costs(
+    names: list[str], values: np.ndarray, text: str, gap_penalty: float | None
+) -> tuple[Costs, list[str]]:
+    deletions, insertions, scale = (_stated(text, key) for key in (DELETIONS, INSERTIONS, SCALE))
+    ours = len(deletions) == len(insertions) == len(names)
+    if ours and gap_penalty is None:
+        matrix = with_gaps(deletions[:, None] + insertions - values, deletions, insertions)
+        note = "Restored the costs from the scores and the gap costs in the comments."
+        return Costs(names, matrix.clip(0) / (scale.sum() or 1)), [note]
+    # Scores are highest for matches, on the diagonal, where costs are 0.
+    are_scores = values.diagonal().mean() > values.mean() or values.diagonal().min() < 0
+    if ours or (are_scores and names[-1].lower() != GAP_NAME):
+        return from_scores(names, values, gap_penalty)
+    if _is_gap(names[-1]):
+        return Costs(names[:-1], values), []
+    # At half the dearest replacement, two gaps undercut none.
+    gaps = np.full(len(names), values.max() / 2 if gap_penalty is None else abs(gap_penalty))
+    said = f"Read as costs without gaps. A gap costs {gaps[0]:g}; to change that, set "
+    return Costs(names, with_gaps(values, gaps, gaps)), [Note(said, OptionName("gap_penalty"), ".")]
 
 
 def _is_gap(name: str) -> bool:
     return name.lower() in (GAP_NAME, GAP)
 
 
-def _from_table(
-    source: Source, records: Iterable[tuple[int, Sequence[str]]]
-) -> tuple[Sequence[str], np.ndarray]:
-    rows = (_trimmed(line, cells) for line, cells in records)
-    names = next((cells[1:] for _, cells in rows if len(cells) > 2 and _is_gap(cells[-1])), None)
-    if names is None:
-        raise source.error(f"No row of column names ends in {GAP_NAME!r}, the gap costs' column.")
+def _stated(text: str, key: str) -> np.ndarray:
+    match = re.search(rf"^# {key}((?: \d+\.?\d*(?:e[-+]\d+)?)+)$", text, re.MULTILINE)
+    return np.array(match[1].split() if match else [], float)
+
+
+def _table(source: Source) -> tuple[list[str], np.ndarray]:
+    """The names and the square of numbers. Rows go by their names, as they may have been sorted."""
+    header, records = _header_and_rows(source)
+    rows = list(islice(records, limits.SYMBOLS + 100))
+    has_corner = header[0] in header[1:] or all(cells[0] != header[0] for _, cells in rows)
+    names = list(header[has_corner:])
     limits.check(len(names) - 1, limits.SYMBOLS, f"symbols in {source.name}", "Merge rare ones.")
-    matrix = np.zeros((len(names),) * 2)
-    waiting = {name: position for position, name in enumerate(names[:-1])}
-    if len(waiting) < len(names) - 1:
-        raise source.error("A symbol heads two columns.")
-    gap_rows = 0
-    for line, cells in rows:
-        if not cells or (len(cells) == 1 and cells[0].startswith("#")):
+    values, waiting = np.zeros((len(names),) * 2), list(enumerate(names))
+    for line, (name, *cells) in rows:
+        if not cells and name.startswith("#"):
             continue
-        if len(cells) != len(names) + 1:
-            raise source.error(f"Expected {len(names)} costs, not {len(cells) - 1}.", line)
-        # Rows go by their names, as they may have been sorted. A symbol may be called like the gap.
-        position = waiting.pop(cells[0], -1)
-        gap_rows += position == -1
-        if position == -1 and (gap_rows > 1 or not _is_gap(cells[0])):
-            raise source.error(f"{cells[0]!r:.40} has no column, or has two rows.", line)
-        matrix[position] = [_number(source, line, cell) for cell in cells[1:]]
-    if waiting or not gap_rows:
-        raise source.error(f"There is no row for {listing([*waiting] or [GAP_NAME])}.")
-    return names[:-1], matrix
+        if len(cells) != len(names):
+            raise source.error(f"Expected {len(names)} numbers, not {len(cells)}.", line=line)
+        if _is_gap(name) and name not in names and _is_gap(names[-1]):
+            name = names[-1]
+        if not (entry := next((entry for entry in waiting if entry[1] == name), None)):
+            raise source.error(f"{name!r:.40} has no column, or has two rows.", line=line)
+        waiting.remove(entry)
+        values[entry[0]] = [_number(source, line, cell) for cell in cells]
+    if waiting:
+        raise source.error(f"There is no row for {listing(name for _, name in waiting)}.")
+    return names, values
 
 
-def _trimmed(line: int, cells: Sequence[str]) -> Row:
+def _header_and_rows(source: Source) -> tuple[list[str], Records]:
+    """The header is the first row, under any delimiter, that names the row below it."""
+    if is_workbook(source):
+        readings = [Workbook(source).records()]
+    else:
+        readings = [*(delimited.records(source, mark) for mark in ";\t,"), _spaced(source)]
+    for records in readings:
+        rows = ((line, trimmed) for line, cells in records if (trimmed := _trimmed(cells)))
+        with suppress(InputError):  # quotes make no sense under the wrong delimiter
+            head = list(islice(rows, 30))
+            for place, ((_, cells), (_, below)) in enumerate(pairwise(head), start=1):
+                if len(below) > 1 and below[0] and below[0] in cells:
+                    return cells, chain(head[place:], rows)
+    raise source.error("Expected a square table with the symbols in its first row and column.")
+
+
+def _spaced(source: Source) -> Records:
+    """The rows of NCBI format, below its comments."""
+    begun = False
+    for number, line in enumerate(source.text.split("\n"), start=1):
+        begun = begun or line[:1] not in ("", "#")
+        if begun:
+            yield number, [re.sub('^"(.+)"$', r"\1", cell) for cell in line.split()]
+
+
+def _trimmed(cells: Iterable[str]) -> list[str]:
     found = list(map(clean, cells))
     while found and not found[-1]:
         found.pop()
-    return line, found
+    return found
 
 
 def _number(source: Source, line: int, cell: str) -> float:
     """A number with a decimal point or comma. Between semicolons, 1,250 is 1.25."""
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell) and b";" not in source.content:
-        raise source.error(f"{cell!r} may have a decimal or a thousands comma; use a point.", line)
-    try:
-        return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
-    except ValueError:
-        raise source.error(f"{cell!r:.40} is not a number.", line) from None
-
-
-def _from_scores(
-    source: Source, gap_penalty: float | None, notes: list[str]
-) -> tuple[Sequence[str], np.ndarray]:
-    symbols, scores, comments = _scores(source)
-    stated = [
-        [_number(source, 0, cell) for cell in comment.removeprefix(start).split()]
-        for start in (DELETIONS, INSERTIONS)
-        for comment in comments
-        if comment.startswith(start)
-    ]
-    if gap_penalty is None and list(map(len, stated)) == [len(symbols)] * 2:
-        deletions, insertions = np.array(stated)
-        matrix = (deletions[:, None] + insertions - scores).clip(0)
-        notes.append("Restored the costs from the scores and the gap costs in the comments.")
-    else:
-        penalty = abs(min(scores.min(), 0) or 1) if gap_penalty is None else abs(gap_penalty)
-        halves = scores.diagonal() / 2
-        deletions = insertions = halves + penalty
-        matrix = halves[:, None] + halves - scores
-        notes.append(
-            "Converted scores s to costs: (s(a,a) + s(b,b)) / 2 - s(a,b) for a replacement, "
-            f"and s(a,a) / 2 + {penalty:g} for a gap."
-        )
-    matrix = np.block([[matrix, deletions[:, None]], [insertions, np.zeros(1)]])
-    if raised := [symbols[row] for row in np.flatnonzero((matrix[:-1] < 0).any(axis=1))]:
-        notes.append(f"Raised negative costs to 0 for {listing(raised)}.")
-    return symbols, matrix.clip(0)
-
-
-def _scores(source: Source) -> tuple[list[str], np.ndarray, list[str]]:
-    """The symbols, scores and comments of an NCBI matrix."""
-    from Bio.Align import substitution_matrices
-
-    source.check_count(source.utf8.count(b"\n") // 2, limits.SYMBOLS + 100, "lines")
-    lines = [
-        (number, line.rstrip()) for number, line in enumerate(source.lines(), 1) if line.strip()
-    ]
-    start = next((row for row, (_, line) in enumerate(lines) if line[0] != "#"), len(lines))
-    symbols = lines[start][1].split() if lines[start:] else []
-    limits.check(len(symbols), limits.SYMBOLS, f"symbols in {source.name}", "Merge rare ones.")
-    # Biopython fills short and missing rows with zeros, so the shape is checked here.
-    body = lines[start + 1 :]
-    for symbol, (number, line) in zip(symbols, body, strict=False):
-        name, *cells = line.split()
-        if name != symbol or len(cells) != len(symbols):
-            raise source.error(
-                f"Expected NCBI scores, here {symbol!r:.20} and {len(symbols)} numbers, "
-                f"or else a table of costs whose last column is {GAP_NAME!r}.",
-                number,
-            )
-        if bad := [cell for cell in cells if not _SCORE.fullmatch(cell)]:
-            raise source.error(f"{bad[0]!r:.40} is not a number.", number)
-    if not symbols or len(body) != len(symbols):
-        raise source.error(f"The matrix has {len(symbols)} columns but {len(body)} rows.")
-    if len(set(symbols)) < len(symbols):
-        raise source.error("A symbol heads two columns.")
-    matrix = substitution_matrices.read(io.StringIO("\n".join(line for _, line in lines)))
-    return symbols, np.array(matrix), matrix.header
+        cause = f"{cell!r} may have a decimal or a thousands comma; use a point."
+        raise source.error(cause, line=line)
+    with suppress(ValueError):
+        if np.isfinite(number := float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))):
+            return number
+    raise source.error(f"{cell!r:.40} is not a number.", line=line)

@@ -1,17 +1,18 @@
 """FASTA files, as a table of the header fields and the sequence."""
 
 import re
-from collections import deque
-from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from .source import CELL_CHARACTERS, CELLS, Records, Source
-from .table import Table
+from ... import limits
+from .source import CELLS, Source
+from .table import Lines, Rows
 
 DELIMITERS = "^|\t;,"
 MOST_FIELDS = 50
 _SUFFIXES = (".fasta", ".fa", ".faa", ".fna", ".fas", ".afa")
 _KEY = re.compile(r"(?<![^\s\[|;,^])([A-Za-z_]\w{0,30})=")
+# A number that stands apart, or at either end of a line of letters.
+_POSITION = re.compile(r"(?<!\S)\d++(?!\S)|^\d++(?=[A-Za-z]+$)|(?<=[A-Za-z]{4})\d++$", re.MULTILINE)
 
 
 def is_fasta(source: Source) -> bool:
@@ -24,76 +25,55 @@ def is_fasta(source: Source) -> bool:
     )
 
 
-def records(source: Source) -> Records:
-    """Each record's header and sequence."""
-    from Bio.SeqIO.FastaIO import SimpleFastaParser
-
-    source.check_rows((source.utf8.count(b"\n>") or source.utf8.count(b"\r>")) + 1)
-    starts: deque[int] = deque()
-
-    def lines() -> Iterator[str]:
-        size = 0
-        for number, line in enumerate(map(str.strip, source.lines()), start=1):
-            if line.startswith(">"):
-                starts.append(number)
-                size = 0
-            elif not line or line.startswith((";", "#")):
-                continue
-            elif not starts:
-                raise source.error("There is text before the first header (>).", number)
-            elif ">" in line:
-                raise source.error("A header (>) must start a line of its own.", number)
-            size += len(line)
-            if size > CELL_CHARACTERS:
-                raise source.error(
-                    f"The record is longer than the limit of {CELL_CHARACTERS:,} characters. "
-                    "Cut long sequences into windows.",
-                    starts[-1],
-                )
-            yield line
-
-    for title, sequence in SimpleFastaParser(lines()):
-        yield starts.popleft(), (title.strip(), sequence)
-
-
-def as_table(
-    source: Source, lines: list[int], rows: list[Sequence[str]], delimiter: str | None
-) -> Table:
+def as_rows(source: Source, delimiter: str | None) -> Rows:
     """The columns id, field 1, field 2 and so on, one for each `key=value`, and sequence."""
-    titles = [title for title, _ in rows]
+    lines, titles, bodies = _records(source)
     if delimiter is None:
         common = (d for d in DELIMITERS if 2 * sum(_separates(d, t) for t in titles) > len(titles))
         delimiter = next(common, " ")
-    fields = [_fields(title, delimiter) for title in titles]
+    source.settled["delimiter"] = delimiter
+    fields = [title.split(delimiter.strip(" ") or None, MOST_FIELDS - 1) for title in titles]
+    fields = fields if delimiter else [[title] for title in titles]
     width = max(map(len, fields))
     pairs = [_pairs(title) if "=" in title else {} for title in titles]
     keys = list(dict.fromkeys(key for found in pairs for key in found))[:MOST_FIELDS]
-    source.check_count((width + len(keys)) * len(rows), CELLS, "header fields")
+    source.check_count((width + len(keys)) * len(titles), CELLS, "header fields")
     names = ["id", *(f"field {number}" for number in range(1, width + 1)), *keys, "sequence"]
-    cells: list[Sequence[str]] = [
-        (
-            (title.split(delimiter if delimiter == "^" else None, 1) or [""])[0],
-            *own,
-            *[""] * (width - len(own)),
-            *(found.get(key, "") for key in keys),
-            sequence,
-        )
-        for (title, sequence), own, found in zip(rows, fields, pairs, strict=True)
-    ]
-    # Words of a free description may happen to recur, but are no labels.
-    prose = delimiter == " " and width > 3
-    return Table(source, "FASTA", names, lines, cells, delimiter=delimiter, prose=prose)
+    rows: Lines = {}
+    for line, title, own, found, body in zip(lines, titles, fields, pairs, bodies, strict=True):
+        name = (title.split("^" if delimiter == "^" else None, 1) or [""])[0]
+        padding = [""] * (width - len(own))
+        rows[line] = (name, *own, *padding, *(found.get(key, "") for key in keys), body)
+    return Rows(source, "FASTA", names, rows)
+
+
+def _records(source: Source) -> tuple[list[int], list[str], list[str]]:
+    """Each record's line, header and sequence."""
+    source.check_count(source.text.count("\n>") + 1, limits.ROWS, "rows")
+    lines, titles, parts = [], [], list[list[str]]()
+    for number, line in enumerate(map(str.strip, source.text.split("\n")), start=1):
+        if line.startswith(">"):
+            lines.append(number)
+            titles.append(line[1:].strip())
+            parts.append([])
+        elif line and not line.startswith((";", "#")):
+            if not parts:
+                raise source.error("There is text before the first header (>).", line=number)
+            if ">" in line:
+                raise source.error("A header (>) must start a line of its own.", line=number)
+            parts[-1].append(line)
+    bodies = ["\n".join(own) for own in parts]
+    if any(re.search(r"\d", body) for body in bodies):
+        bare = [_POSITION.sub("", body) for body in bodies]
+        if all(re.fullmatch(r"[-.*\s]*[A-Za-z]\D*", body) for body in bare):
+            source.note("Removed the position numbers from the sequences.")
+            bodies = bare
+    return lines, titles, ["".join(body.split()) for body in bodies]
 
 
 def _separates(delimiter: str, title: str) -> bool:
     """A comma or semicolon before a space is punctuation."""
     return delimiter in (title.replace(f"{delimiter} ", "") if delimiter in ",;" else title)
-
-
-def _fields(title: str, delimiter: str) -> list[str]:
-    if not delimiter:
-        return [title]
-    return title.split(None if delimiter == " " else delimiter, MOST_FIELDS - 1)
 
 
 def _pairs(title: str) -> dict[str, str]:

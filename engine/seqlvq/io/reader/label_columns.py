@@ -1,61 +1,79 @@
-"""Finding the columns that hold the labels and the ids."""
+"""Finding the labels and the ids."""
 
-from collections.abc import Sequence
+import re
+from itertools import groupby
 
 from ... import limits
 from . import names
-from .options import FILE_NAME, Column, ask
-from .sequence_columns import is_categorical, is_measurement
+from .cells import is_categorical, is_measurement
+from .options import FILE_NAME
 from .table import Table
 
-
-def candidates(tables: Sequence[Table], taken: set[str]) -> list[str]:
-    """The columns of all files, and the file name, that divide the rows as labels would."""
-    shared = set.intersection(*(set(table.names) for table in tables)) - taken
-    groupings: dict[tuple[int, ...], str] = {}
-    for name in [FILE_NAME, *(name for name in tables[0].names if name in shared)]:
-        if name != FILE_NAME:
-            sample = [cell for table in tables for cell in table.sample(name)]
-            if names.is_bookkeeping(name) or is_measurement(sample):
-                continue
-        cells = [cell for table in tables for cell in table.column(name)]
-        codes = {value: code for code, value in enumerate(dict.fromkeys(cells))}
-        filled = [cell for cell in cells if cell]
-        recurs = name == FILE_NAME or is_categorical(filled)
-        if recurs and 2 <= len(codes) - ("" in codes) <= limits.CLASSES:
-            # Of columns that divide the rows alike, the first will do.
-            groupings.setdefault(tuple(map(codes.__getitem__, cells)), name)
-    return list(groupings.values())
+Taken = set[str | None]
+_PART = "(?:train|training|tr|test|testing|te|val|valid|validation|eval|dev)"
+_PART_OF_NAME = re.compile(rf"^{_PART}[-_. ]|[-_. ]{_PART}(?=[-_. ]|$)", re.IGNORECASE)
 
 
-def find(tables: Sequence[Table], taken: set[str], found: list[str]) -> list[str | None]:
-    """Each file's label column: the one called so, or else the only candidate."""
-    by_name = [names.named(set(table.names) - taken, names.LABEL) for table in tables]
-    first = tables[0]
-    for table, own in zip(tables, by_name, strict=True):
-        if len(own) > 1:
-            cause = "Several columns are called like labels"
-            raise ask(table.source.name, cause, "label", sorted(own), table.names)
-    if any(by_name):
-        return [own[0] if own else None for own in by_name]
-    if any(table.prose for table in tables):
-        found = [name for name in found if name == FILE_NAME]
-    if len(found) > 1 and (first.format != "FASTA" or FILE_NAME in found):
-        cause = "It is not clear which column holds the labels"
-        raise ask(first.source.name, cause, "label", found, first.names)
-    # A FASTA header need not hold a label at all, so several candidates are no error.
-    return [found[0] if len(found) == 1 else None] * len(tables)
+def labels(table: Table, column: str) -> list[str]:
+    """A column's cells, or the files' names. AMP.tr.fa and AMP.te.fa both hold the class AMP."""
+    if column in table.cells:
+        return table.intact(column)
+    stems = {source: source.path.stem for source in {source for source, _ in table.places}}
+    classes = {source: _PART_OF_NAME.sub("", stem) for source, stem in stems.items()}
+    if len(set(classes.values())) == 1 < len(set(stems.values())):
+        classes = stems  # that word is all that tells the files apart
+    return [classes[source] for source, _ in table.places]
 
 
-def find_ids(table: Table, given: Column | None, taken: set[str | None]) -> str | None:
-    """The given column, one called like ids, or else the first free one without repeats."""
-    if given is not None:
-        return None if given is False else table.resolve(given, "ids")
-    free = [name for name in table.names if name not in taken]
-    by_name = names.named(free, names.ID) or [name for name in free if "id" in names.words(name)]
-    unique = (
-        name
-        for name in free[:2]
-        if len(set(sample := table.sample(name))) == len(sample) > 0 and not is_measurement(sample)
-    )
-    return by_name[0] if by_name else next(unique, None)
+def candidates(table: Table, taken: Taken) -> list[str]:
+    """The file name and the columns that divide the rows as labels would."""
+    stems = labels(table, FILE_NAME)
+    found = [FILE_NAME] if len(set(stems)) > 1 else []
+    for name in _free(table, taken):
+        cells = list(filter(None, table.cells[name]))
+        if names.is_bookkeeping(name) or is_measurement(table.sample(name)):
+            continue
+        if is_categorical(cells) and 2 <= len(set(cells)) <= limits.CLASSES:
+            pairs = set(zip(stems, table.cells[name], strict=True))
+            if not len(pairs) == len(set(stems)) == len(set(cells)):  # as the file name does
+                found.append(name)
+    return found
+
+
+def find(table: Table, taken: Taken, offers: list[str]) -> str | None:
+    """The column that is called like labels, or else the only one of the `candidates`."""
+    if len(called := names.named(_free(table, taken), names.LABEL)) > 1:
+        raise table.ask("Several columns are called like labels", "label", sorted(called))
+    if called:
+        return called[0]
+    # A FASTA header need not hold a label at all, and the words of a description recur by chance.
+    prose = table.settled.get("delimiter") == " " and "field 4" in table.cells
+    if "FASTA" in table.formats and (prose or (len(offers) > 1 and FILE_NAME not in offers)):
+        offers = [name for name in offers if name == FILE_NAME]
+    cause = "It is not clear which column holds the labels"
+    return table.pick(cause, "label", offers) if offers else None
+
+
+def find_ids(table: Table, taken: Taken) -> str | None:
+    """The column that is called like ids, or else an early one without repeats."""
+    free = _free(table, taken)
+    if called := names.named(free, names.ID) or [n for n in free if "id" in names.words(n)]:
+        return called[0]
+    for name in free[:2]:
+        if len(set(sample := table.sample(name))) == len(sample) > 0 and not is_measurement(sample):
+            return table.guess("ids", name)
+    return None
+
+
+def ids(table: Table, column: str | None) -> list[str]:
+    """Each row's id, or else its number in its file."""
+    numbers = []
+    for source, rows in groupby(source for source, _ in table.places):
+        prefix = "" if source.name == table.name else f"{source.path.name}:"
+        numbers += [f"{prefix}{number}" for number, _ in enumerate(rows, start=1)]
+    cells = table.cells[column] if column else numbers
+    return [cell or number for cell, number in zip(cells, numbers, strict=True)]
+
+
+def _free(table: Table, taken: Taken) -> list[str]:
+    return [name for name in table.columns if name not in taken]

@@ -10,12 +10,18 @@ LABEL = (
     {"target", "category", "y"},
 )
 ID = ({"id", "ids", "identifier"}, {"accession", "name"})
+EVENT = ({"event", "eventname", "eventtype", "activity", "conceptname"}, {"action", "state"})
 
 # Words that mark a row as the header, but do not settle which column is which.
 _HEADER_WORDS = {
     *(name for group in (*SEQUENCE, *LABEL, *ID) for name in group if len(name) > 1),
     *("dna", "rna", "peptide", "protein", "cdr3", "string", "word", "text", "tokens", "events"),
-    *("type", "group", "family", "species", "language"),
+    *("type", "group", "family", "species", "language", "event", "activity"),
+}
+GROUP_WORDS = {"id", "pid", "case", "trace", "session", "user", "person", "patient", "subject"}
+_ORDER_WORDS = {
+    *("time", "timestamp", "date", "datetime", "year", "month", "week", "day", "age", "wave"),
+    *("t", "step", "order", "position", "period", "visit", "seq"),
 }
 _BOOKKEEPING = {"id", "index", "length", "len", "split", "fold", "date", "comment"}
 
@@ -38,9 +44,18 @@ def named(names: Iterable[str], groups: tuple[set[str], ...]) -> list[str]:
     return []
 
 
+def role(name: str) -> str:
+    """The same for names that mean the same column in different files, such as Class and label."""
+    return next((min(g[0]) for g in (SEQUENCE, LABEL[:1]) if named([name], g)), key(name))
+
+
 def is_bookkeeping(name: str) -> bool:
     """Whether a column of this name holds neither sequences nor labels."""
     return bool(words(name) & _BOOKKEEPING)
+
+
+def is_order(name: str) -> bool:
+    return bool(words(name) & _ORDER_WORDS) and not words(name) & GROUP_WORDS
 
 
 def header_names(cells: Iterable[str], given: frozenset[str] = frozenset()) -> int:

@@ -1,12 +1,7 @@
-"""What a user can say about a file, and the error that asks for it."""
-
-from collections.abc import Iterable, Sequence
-from typing import Any
+"""What a user can say about a file."""
 
 import param
 
-from ...errors import InputError, OptionName, listing
-from ...errors import Note as Note
 from ...options import Options
 
 FILE_NAME = "file name"
@@ -20,7 +15,7 @@ class ReadOptions(Options):
 
     A column is given by its name, or by its position counted from 1 (from -1 at the end).
     `sequence` may be a list of columns or a range such as "t1..t20", `label` may be `FILE_NAME`,
-    and `label` and `ids` may be False for none.
+    and the other columns may be False for none. `states` may be a dict.
     """
 
     noun = "read option"
@@ -28,6 +23,8 @@ class ReadOptions(Options):
     sequence = param.Parameter(doc="The column that holds the sequences, or one for each position.")
     label = param.Parameter(doc="The column, FASTA field or 'file name' that holds the classes.")
     ids = param.Parameter(label="Row names", doc="The column that names the rows.")
+    group = param.Parameter(doc="With one row for each event: the column that says whose it is.")
+    order = param.Parameter(doc="With one row for each event: the column to sort them by.")
     separator = param.String(
         None, label="Symbols", doc="What separates tokens; without one, each character is a symbol."
     )
@@ -38,32 +35,6 @@ class ReadOptions(Options):
     )
     sheet = param.String(None, doc="The sheet of a workbook.")
     encoding = param.String("utf-8", doc="The encoding of text; Excel on Windows uses cp1252.")
-    fold_case = param.Boolean(False, doc="Put sequences in upper case; not if a and A differ.")
-
-
-class ChoiceNeeded(InputError):
-    """A file can be read in several ways: set the option `option` to one of `candidates`.
-
-    `columns` holds all column names, once they are known.
-    """
-
-    def __init__(
-        self,
-        *parts: str,
-        option: str = "",
-        candidates: Iterable[Any] = (),
-        columns: Iterable[str] = (),
-    ) -> None:
-        super().__init__(*parts)
-        self.option, self.candidates, self.columns = option, list(candidates), list(columns)
-
-
-def ask(
-    where: str, cause: str, option: str, candidates: Sequence[Any], columns: Iterable[str] = ()
-) -> ChoiceNeeded:
-    parts = f"{where}: {cause}. Set ", OptionName(option), f" to one of {listing(candidates)}."
-    return ChoiceNeeded(*parts, option=option, candidates=candidates, columns=columns)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    missing = param.String(None, doc="The text that marks a missing value, such as R's NA.")
+    states = param.Parameter(label="State names", doc="Names for codes, as in 0=home,1=married.")
+    fold_case = param.Boolean(False, doc="Take a and A for the same symbol.")

@@ -20,9 +20,7 @@ class Preview:
     row_labels: list[Any]
     """The label of each of `all_rows`, or None."""
     notes: list[str]
-    """Whatever was skipped, changed or looks wrong, one sentence each."""
-    prediction_notes: list[str]
-    """The same for `all_rows`, of which none is left out."""
+    """Whatever was guessed, skipped or changed, or looks wrong."""
     options: ReadOptions
     """The options as they were given or found (for the first file), ready to be corrected."""
     format: str
@@ -31,8 +29,6 @@ class Preview:
     sequence_candidates: list[str | list[str]]
     label_candidates: list[str]
     sheets: list[str]
-    mixed_case: bool
-    """Whether `fold_case` would merge symbols."""
 
     @property
     def class_counts(self) -> dict[Any, int]:

@@ -1,28 +1,25 @@
 """The one reader of sequence files, behind the API, uploads, pasted text and the command line."""
 
-import os
 import re
 import warnings
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from ... import limits
 from ...data import chromosomes
 from ...data.alphabet import Symbols
 from ...data.dataset import Dataset
-from ...errors import DataNote, InputError, listing
-from . import label_columns, sequence_columns, symbols
-from .cells import SPREADSHEET_ERRORS
-from .formats import OpenFile
-from .options import ChoiceNeeded, Column, ReadOptions, ask, counted
+from ...errors import DataNote, InputError, OptionName, counted, listing
+from . import events, label_columns, sequence_columns, symbols
+from .formats import read_rows
+from .messages import spelled
+from .options import Column, ReadOptions
 from .preview import Preview
-from .source import File, Source
-from .table import Table
+from .source import File, Source, files_in
+from .table import Rows, Table
 
-FIRST_LOOK = 5_000  # rows
-_ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d\d+")
+_MISSING_MARKS = {"NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null"}
 
 
 def read(
@@ -31,7 +28,7 @@ def read(
     label: Column | None = None,
     **options: Any,
 ) -> Dataset:
-    """The sequences in one or more CSV, TSV, xlsx, FASTA or Copenhagen files.
+    """The sequences in CSV, TSV, xlsx, FASTA or Copenhagen files, or in a folder of them.
 
     See `ReadOptions` for the arguments. Of labelled data, rows without a label or a sequence
     are left out; `label=False` keeps every row. Notes come as `DataNote` warnings.
@@ -49,191 +46,95 @@ def read(
 def preview(files: File | Iterable[File], **options: Any) -> Preview:
     """Like `read`, but with the notes, the choices that were made and their alternatives."""
     given = ReadOptions(**options)
-    several = isinstance(files, Iterable) and not isinstance(files, str | bytes | os.PathLike)
-    opened: list[OpenFile] = []
-    size = 0
-    for file in files if several else [files]:  # type: ignore[union-attr]
-        source = Source.of(file, given.encoding)  # type: ignore[arg-type]
+    opened = _open(files, given)
+    table = Table(opened, given.missing)
+    label = _column(table, given, "label")
+    offers = sequence_columns.candidates(table, label)
+    columns, sequences = _sequences(table, given, offers, label)
+
+    group = table.settled["group"]
+    label_offers = label_columns.candidates(table, {*columns, group})
+    if given.label is None:
+        label = label_columns.find(table, {*columns, group}, label_offers)
+    if label in columns:
+        cause = f"{label!r:.40} cannot hold both the sequences and the labels"
+        raise table.ask(cause, "label", label_offers or table.columns)
+    ids = _column(table, given, "ids")
+    if given.ids is None:
+        ids = group or label_columns.find_ids(table, {*columns, label})
+    labels: list[Any] = label_columns.labels(table, label) if label else [""] * len(table)
+    labels = [text or None for text in labels]
+
+    alphabet = None
+    if table.formats == {"Copenhagen"}:
+        labels = list(map(int, labels)) if label == "class" else labels
+        alphabet = None if given.fold_case or given.states else chromosomes.ALPHABET
+    try:
+        name = opened[0].source.path.stem if len(opened) == 1 else table.name
+        rows = Dataset(sequences, alphabet=alphabet, ids=label_columns.ids(table, ids), name=name)
+        data = _labelled(rows, labels)
+    except InputError as error:
+        raise table.error(*error.args) from None
+
+    if data.labels is None and label:
+        table.note(f"The label column {label!r:.40} is empty.")
+    elif data.labels is None and given.label is None and label_offers:
+        where = f" may be one of {listing(label_offers)}."
+        table.note("No labels were read; ", OptionName("label"), where)
+    _note_oddities(table, rows, labels, given)
+    if table.guesses:
+        table.note("Guessed ", *spelled(table.guesses, ", "), ". Change what is wrong.")
+    used = given.replace(label=label or False, ids=ids or False, **table.settled)
+    choices = [sequence_columns.as_option(table, offer) for offer in offers]
+    format, sheets = opened[0].format, list(opened[0].sheets)
+    alternatives = table.columns, choices, label_offers, sheets
+    return Preview(data, rows, labels, table.notes, used, format, *alternatives)
+
+
+def _open(files: File | Iterable[File], given: ReadOptions) -> list[Rows]:
+    opened, size = [], 0
+    for file in files_in(files):
+        source = Source(file, given.encoding)
         size += len(source.content)
         source.check_size(size, "With those before it, the file")
-        opened.append(OpenFile(source, given))
+        opened.append(read_rows(source, given))
     if not opened:
-        raise InputError("No file was given.")
-    # Most files that are past a limit show it in their first rows, so they are refused at once.
-    if sum(file.parse(FIRST_LOOK) for file in opened):
-        with suppress(ChoiceNeeded):
-            _interpret(opened, given, " (in the first rows alone)")
-        for file in opened:
-            file.parse()
-    return _interpret(opened, given)
+        raise InputError("No file was given, or the folder holds none.")
+    return opened
 
 
-@dataclass(frozen=True)
-class _Columns:
-    """Each file's chosen columns, and the first file's candidates."""
-
-    sequence: list[list[str]]
-    label: list[str | None]
-    ids: list[str | None]
-    sequence_candidates: list[list[str]]
-    label_candidates: list[str]
-
-
-def _choose(tables: list[Table], given: ReadOptions) -> _Columns:
-    label = [
-        None if given.label is None or given.label is False else table.resolve(given.label, "label")
-        for table in tables
-    ]
-    offers = [sequence_columns.candidates(t, [n]) for t, n in zip(tables, label, strict=True)]
-    sequence = [
-        sequence_columns.find(table, offer)
-        if given.sequence is None
-        else sequence_columns.given_columns(table, given.sequence)
-        for table, offer in zip(tables, offers, strict=True)
-    ]
-    taken = {name for own in sequence for name in own}
-    label_candidates = label_columns.candidates(tables, taken)
-    if given.label is None:
-        label = label_columns.find(tables, taken, label_candidates)
-    if both := taken.intersection(label):
-        first = tables[0]
-        cause = f"{both.pop()!r:.40} cannot hold both the sequences and the labels"
-        raise ask(first.source.name, cause, "label", label_candidates or first.names, first.names)
-    ids = [label_columns.find_ids(table, given.ids, {*taken, *label}) for table in tables]
-    return _Columns(sequence, label, ids, offers[0], label_candidates)
-
-
-def _interpret(opened: list[OpenFile], given: ReadOptions, part: str = "") -> Preview:
-    tables = [file.table() for file in opened]
-    first = tables[0]
-    where = first.source.name if len(tables) == 1 else counted(len(tables), "file")
-    notes = [f"{table.source.name}: {note}" for table in tables for note in table.notes]
-    columns = _choose(tables, given)
-    own_notes: list[str] = []
-    sequences, separator, keep_gaps = _sequences(where, tables, columns.sequence, given, own_notes)
-    labels = _labels(tables, columns.label)
-    copenhagen = all(table.format == "Copenhagen" for table in tables)
-    if copenhagen and set(columns.label) == {"class"}:
-        labels = list(map(int, labels))
-    try:
-        all_rows = Dataset(
-            sequences,
-            alphabet=chromosomes.ALPHABET if copenhagen and not given.fold_case else None,
-            ids=_ids(tables, columns.ids),
-            name=first.source.path.stem if len(tables) == 1 else where,
-        )
-        data = _labelled(all_rows, labels)
-    except InputError as error:
-        raise InputError(f"{where}{part}: ", *error.args) from None
-
-    twins = [] if copenhagen else symbols.twins(data.alphabet, str.upper)
-    if twins:
-        own_notes.append(f"Case is mixed: {listing(twins)} are two symbols unless it is folded.")
-    if given.label is None and data.labels is None and columns.label_candidates:
-        own_notes.append(
-            f"No labels were read; they may be in {listing(columns.label_candidates)}."
-        )
-    notes += [f"{where}: {note}" for note in own_notes + _label_notes(data, columns.label)]
-    missing = _missing(tables, sequences, labels)
-    fate = ", left out of training" if any(label is not None for label in labels) else ""
-    return Preview(
-        data,
-        all_rows,
-        labels,
-        notes + [f"{what}{fate} (first on line {line})." for what, line in missing],
-        notes + [f"{what} (first on line {line})." for what, line in missing],
-        given.replace(
-            sequence=sequence_columns.as_option(first, columns.sequence[0]),
-            label=columns.label[0] or False,
-            ids=columns.ids[0] or False,
-            separator=separator,
-            header=first.header,
-            delimiter=first.delimiter,
-            keep_gaps=keep_gaps,
-            sheet=opened[0].sheet,
-        ),
-        first.format,
-        first.names,
-        [sequence_columns.as_option(first, offer) for offer in columns.sequence_candidates],
-        columns.label_candidates,
-        opened[0].sheets,
-        mixed_case=bool(twins),
-    )
-
-
-def _intact(table: Table, name: str) -> list[str]:
-    """A column's cells, unless a spreadsheet has destroyed one."""
-    cells = table.column(name)
-    for line, cell in zip(table.lines, cells, strict=True):
-        if cell in SPREADSHEET_ERRORS or ("E+" in cell and _ROUNDED_NUMBER.fullmatch(cell)):
-            raise table.source.error(
-                f"{name!r:.40} holds {cell!r:.30}: a spreadsheet took the text for a formula or "
-                "a number. Enter it again, in a column formatted as text.",
-                line,
-            )
-    return cells
+def _column(table: Table, given: ReadOptions, option: str) -> str | None:
+    column = getattr(given, option)
+    return None if column is None or column is False else table.resolve(column, option)
 
 
 def _sequences(
-    where: str, tables: list[Table], columns: list[list[str]], given: ReadOptions, notes: list[str]
-) -> tuple[list[Symbols], str | None, bool]:
-    """All files' sequences, the separator of their tokens, and whether gaps were kept."""
-    cells = [[_intact(t, name) for name in own] for t, own in zip(tables, columns, strict=True)]
-    separator, keep_gaps = given.separator, given.keep_gaps
-    fasta = all(table.format == "FASTA" for table in tables)
-    sequences: list[Symbols]
-    if any(len(own) > 1 for own in columns):
-        sequences = [row for own in cells for row in symbols.from_positions(own, notes)]
+    table: Table, given: ReadOptions, offers: list[list[str]], label: str | None
+) -> tuple[list[str], list[Symbols]]:
+    """The columns that hold the sequences, and the sequence of each row of the table."""
+    columns, group = [], _column(table, given, "group")
+    if given.sequence is not None:
+        columns = sequence_columns.given_columns(table, given.sequence)
+    if given.group is None and table.formats <= {"text", "xlsx"}:
+        group = events.find_group(table, [columns] if columns else offers, label)
+    if given.order and not group:
+        raise table.ask("Only the events of a group have an order", "group", table.columns)
+    if group and len(columns) > 1:
+        raise table.ask("The events of a group are in one column", "sequence", columns)
+    if group:
+        event, rows = events.gather(table, group, next(iter(columns), None), given.order, label)
+        columns, sequences = [event], symbols.from_positions(rows, table)
+    elif len(columns := columns or sequence_columns.find(table, offers)) > 1:
+        sequences = symbols.from_positions([*zip(*map(table.intact, columns), strict=True)], table)
     else:
-        texts = [text for own in cells for text in own[0]]
-        if fasta and separator == " ":
-            raise InputError(f"{where}: FASTA ignores spaces. Put tokens in a CSV file.")
-        if separator is None:
-            separator = "" if fasta else symbols.find_separator(where, texts)
-        if separator:
-            sequences = [symbols.tokens(text, separator) for text in texts]
-        else:
-            texts = symbols.without_spaces(texts, notes)
-            if keep_gaps is None:
-                keep_gaps = not symbols.has_alignment_gaps(texts, fasta)
-            sequences = list(texts)
-    if keep_gaps is False:
-        before, sequences = sum(map(len, sequences)), symbols.without_gaps(sequences)
-        if removed := before - sum(map(len, sequences)):
-            notes.append(f"Removed {counted(removed, 'alignment gap')} ('-' or '.').")
-    if given.fold_case:
-        sequences = symbols.upper_case(sequences)
-    for (table, line), sequence in zip(_places(tables), sequences, strict=True):
-        if len(sequence) > limits.LENGTH:
-            raise table.source.error(
-                f"The sequence has {len(sequence):,} symbols, more than the limit of "
-                f"{limits.LENGTH:,}. Cut it into windows.",
-                line,
-            )
-    return sequences, separator, keep_gaps is not False
-
-
-def _places(tables: list[Table]) -> Iterable[tuple[Table, int]]:
-    return ((table, line) for table in tables for line in table.lines)
-
-
-def _labels(tables: list[Table], names: list[str | None]) -> list[Any]:
-    labels: list[str | None] = []
-    for table, name in zip(tables, names, strict=True):
-        labels += (
-            [cell or None for cell in _intact(table, name)] if name else [None] * len(table.rows)
-        )
-    return labels
-
-
-def _ids(tables: list[Table], names: list[str | None]) -> list[str]:
-    """Each row's id, or else its number in its file."""
-    ids = []
-    for table, name in zip(tables, names, strict=True):
-        prefix = f"{table.source.path.name}:" if len(tables) > 1 else ""
-        cells = table.column(name) if name else [""] * len(table.rows)
-        ids += [cell or f"{prefix}{number}" for number, cell in enumerate(cells, start=1)]
-    return ids
+        sequences = symbols.from_texts(table.intact(columns[0]), given, table)
+    table.settled.update(group=group or False, sequence=sequence_columns.as_option(table, columns))
+    sequences = symbols.rewritten(sequences, given, table)
+    for row, length in enumerate(map(len, sequences)):
+        if length > limits.LENGTH:
+            cause = f"The sequence has {length:,} symbols, more than the limit of {limits.LENGTH:,}"
+            raise table.error_in(row, cause, ". Cut it into windows.")
+    return columns, sequences
 
 
 def _labelled(rows: Dataset, labels: list[Any]) -> Dataset:
@@ -244,26 +145,28 @@ def _labelled(rows: Dataset, labels: list[Any]) -> Dataset:
         [rows.sequences[row] for row in kept],
         [labels[row] for row in kept],
         alphabet=rows.alphabet if len(kept) == len(rows) else None,
-        ids=rows.ids and [rows.ids[row] for row in kept],
+        ids=[rows.row_ids[row] for row in kept],
         name=rows.name,
     )
 
 
-def _label_notes(data: Dataset, names: list[str | None]) -> list[str]:
-    if data.labels is None and any(names):
-        return [f"The label column {next(filter(None, names))!r:.40} is empty."]
-    twins = symbols.twins(map(str, data.classes), lambda text: re.sub(r"\.0?$", "", text).upper())
-    return [f"The labels {listing(twins)} look alike, but are two classes."] if twins else []
-
-
-def _missing(tables: list[Table], sequences: list[Symbols], labels: list[Any]) -> list[tuple]:
-    """Which rows lack something, and the line of the first of them."""
-    found = []
-    lacking = {"no sequence": [not sequence for sequence in sequences]}
-    if any(label is not None for label in labels):
-        lacking["no label"] = [label is None for label in labels]
-    for what, mask in lacking.items():
-        if any(mask):
-            table, line = next(p for p, hit in zip(_places(tables), mask, strict=True) if hit)
-            found.append((f"{table.source.name}: {counted(sum(mask), 'row')} with {what}", line))
-    return found
+def _note_oddities(table: Table, rows: Dataset, labels: list[Any], given: ReadOptions) -> None:
+    classes = [str(label) for label in dict.fromkeys(labels) if label is not None]
+    if "Copenhagen" not in table.formats and (twins := symbols.twins(rows.alphabet, str.upper)):
+        fold = OptionName("fold_case", True)
+        table.note(f"Case is mixed: {twins} are two symbols. To merge them, use ", fold, ".")
+    if twins := symbols.twins(sorted(classes), lambda text: re.sub(r"\.0?$", "", text).upper()):
+        table.note(f"The labels {twins} look alike, but are two classes.")
+    texts = chain(classes, rows.alphabet, (one for one in rows.sequences if isinstance(one, str)))
+    if given.missing is None and (marks := sorted(_MISSING_MARKS.intersection(texts))):
+        offer = OptionName("missing", marks[0])
+        table.note(f"{marks[0]!r} is read as text. If it marks a missing value, use ", offer, ".")
+    lacking = {
+        "sequence": [row for row, sequence in enumerate(rows.sequences) if not sequence],
+        "label": [row for row, label in enumerate(labels) if classes and label is None],
+    }
+    for what, found in lacking.items():
+        if found:
+            source, line = table.places[found[0]]
+            rows_without = f"{counted(len(found), 'row')} with no {what}, left out of training"
+            table.notes.append(f"{source.name}: {rows_without} (first on line {line}).")

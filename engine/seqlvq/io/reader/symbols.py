@@ -1,129 +1,91 @@
 """Turning the text of cells into sequences of symbols."""
 
 import re
-import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any
 
 from ...data.alphabet import Symbols
-from .options import ask, counted
-
-# A space goes before a hyphen, as in "full-time part-time", unless the two come together.
-SEPARATORS = ("|", ";", ",", "->", " - ", ">", " ", "-")
-_NUCLEOTIDES = set("ACGTUN")
-_GAPS = str.maketrans("", "", "-.")
+from ...errors import InputError, OptionName, counted, listing
+from . import separators
+from .options import ReadOptions
+from .table import Table
 
 
-def _sample(cells: Sequence[str]) -> list[str]:
-    return [cell for cell in cells[:: 1 + len(cells) // 500] if cell]
+def from_texts(texts: list[str], given: ReadOptions, table: Table) -> list[Symbols]:
+    """A sequence from each cell. This settles the separator, and whether there are gaps."""
+    fasta = table.formats == {"FASTA"}
+    sample = list(dict.fromkeys(filter(None, texts[:: 1 + len(texts) // 500])))
+    separator = given.separator
+    if fasta and separator == " ":
+        raise table.error("FASTA ignores spaces. Put tokens in a CSV file.")
+    if separator is None:
+        separator = "" if fasta else separators.find(sample, table)
+    table.settled["separator"] = separator
+    if separator:
+        rows = (separators.tokens(text, separator) for text in texts)
+        return [[token for token in row if token != given.missing] for row in rows]
+
+    molecular = separators.is_molecular(sample)
+    # In a molecule, white space is layout. In other text, only a line break is.
+    layout = re.compile(r"\s" if molecular else r"[\r\n]")
+    if spaced := sum(bool(layout.search(text)) for text in texts):
+        table.note(f"Removed spaces or line breaks from {counted(spaced, 'sequence')}.")
+        texts = [layout.sub("", text) for text in texts]
+    if given.keep_gaps is None and any("-" in text or "." in text for text in texts):
+        aligned = molecular and len(set(map(len, texts)) - {0}) == 1
+        letters = re.sub(r"[-.*]", "", "".join(sample)).isalpha()
+        gaps = aligned or (fasta and letters)
+        table.settled["keep_gaps"] = table.guess("keep_gaps", not gaps)
+    return list(texts)
 
 
-def _is_molecular(cells: Sequence[str]) -> bool:
-    """Whether the letters look like DNA, RNA or protein."""
-    text = re.sub(r"[-.*\s]", "", "".join(cells))
-    letters = set(text.upper())
-    protein = text.isupper() and len(letters) >= 12
-    return text.isascii() and text.isalpha() and (letters <= _NUCLEOTIDES or protein)
-
-
-def tokens(cell: str, separator: str) -> list[str]:
-    parts = cell.split() if separator == " " else map(str.strip, cell.split(separator))
-    return [sys.intern(part) for part in parts if part]
-
-
-def find_separator(where: str, cells: Sequence[str]) -> str:
-    """What separates the tokens in these cells, or "" if their characters are the symbols."""
-    sample = _sample(cells)
-    for separator in SEPARATORS:
-        divided = [cell for cell in sample if len(tokens(cell, separator)) > 1]
-        if not divided or _is_spacing(separator, sample, divided):
-            continue
-        found = [token for cell in divided for token in tokens(cell, separator)]
-        if 2 * len(divided) < len(sample):
-            # Few cells have several tokens; then the other cells should be such tokens too.
-            if 2 * sum(map(set(sample).__contains__, set(found))) > len(set(found)):
-                return separator
-        elif len(found) < 50 or 2 * len(set(found)) <= len(found):
-            return separator
-        else:
-            cause = f"{separator!r} may separate tokens or be a symbol"
-            raise ask(where, cause, "separator", [separator, ""])
-    return ""
-
-
-def _is_spacing(separator: str, sample: list[str], divided: list[str]) -> bool:
-    """Whether a separator rather stands for alignment gaps, blocks of letters or itself."""
-    if separator == " ":
-        sizes = [len(token) for cell in divided for token in cell.split()[:-1]]
-        return min(sizes) >= 10 and _is_molecular(sample)
-    if any(not part.strip() for cell in divided for part in cell.split(separator)[:-1]):
-        return True
-    if separator != "-":
-        return False
-    parts = [part for cell in sample for part in cell.split("-")]
-    if len(set(parts)) == len(parts):  # hyphenated words
-        return True
-    sizes = list(map(len, parts))
-    aligned = len(set(map(len, sample))) == 1 and len(set(sizes)) > 1
-    return any(cell.endswith("-") for cell in divided) or (
-        _is_molecular(sample) and (aligned or max(sizes) > 4)
-    )
-
-
-def without_spaces(cells: list[str], notes: list[str]) -> list[str]:
-    """Molecules without the spaces and line breaks of their layout. In other text they count."""
-    spaced = sum(len(cell.split(None, 1)) > 1 for cell in cells)
-    if not spaced:
-        return cells
-    if not _is_molecular(_sample(cells)):
-        notes.append(f"A space is a symbol in {counted(spaced, 'sequence')}.")
-        return cells
-    notes.append(f"Removed spaces from {counted(spaced, 'sequence')}.")
-    return ["".join(cell.split()) for cell in cells]
-
-
-def has_alignment_gaps(cells: Sequence[str], fasta: bool) -> bool:
-    """Whether "-" and "." are gaps: between letters in FASTA, or in molecules of one length."""
-    if not any("-" in cell or "." in cell for cell in cells):
-        return False
-    if fasta:
-        return bool(re.fullmatch(r"[-.*]*[A-Za-z][-.*A-Za-z]*", "".join(_sample(cells))))
-    return _is_molecular(_sample(cells)) and len(set(map(len, cells)) - {0}) == 1
-
-
-def without_gaps(sequences: Sequence[Symbols]) -> list[Symbols]:
-    return [
-        sequence.translate(_GAPS)
-        if isinstance(sequence, str)
-        else [token for token in sequence if token not in ("-", ".")]
-        for sequence in sequences
-    ]
-
-
-def from_positions(columns: list[list[str]], notes: list[str]) -> list[Symbols]:
-    """One token from each column. Empty cells are left out, so rows may differ in length."""
+def from_positions(rows: Sequence[Sequence[str]], table: Table) -> list[Symbols]:
+    """One token from each cell. Empty cells are left out, so rows may differ in length."""
     # A table library writes 3 as 3.0 in just those columns that have an empty cell.
-    token = {cell: re.sub(r"^(\d+)\.0$", r"\1", cell) for cell in set().union(*columns)}
-    sequences: list[Symbols] = []
-    holes = 0
-    for cells in zip(*columns, strict=True):
-        sequences.append([token[cell] for cell in cells if cell])
-        holes += "" in cells[: len(sequences[-1])]
-    if holes:
-        notes.append(f"Left out empty cells inside {counted(holes, 'sequence')}.")
+    token = {cell: re.sub(r"^(\d+)\.0$", r"\1", cell) for cell in set(chain.from_iterable(rows))}
+    sequences: list[Symbols] = [[token[cell] for cell in row if cell] for row in rows]
+    if holes := sum("" in row[: len(own)] for row, own in zip(rows, sequences, strict=True)):
+        table.note(f"Left out empty cells inside {counted(holes, 'sequence')}.")
     return sequences
 
 
-def upper_case(sequences: Sequence[Symbols]) -> list[Symbols]:
-    return [
-        sequence.upper() if isinstance(sequence, str) else [t.upper() for t in sequence]
-        for sequence in sequences
-    ]
+def rewritten(sequences: list[Symbols], given: ReadOptions, table: Table) -> list[Symbols]:
+    """Without gaps, in one case and with the states' names, as far as the options ask."""
+    if not table.settled.setdefault("keep_gaps", given.keep_gaps is not False):
+        before = sum(map(len, sequences))
+        sequences = _replaced(sequences, {"-": "", ".": ""})
+        if removed := before - sum(map(len, sequences)):
+            table.note(f"Removed {counted(removed, 'alignment gap')} ('-' or '.').")
+    if given.fold_case:
+        sequences = [s.upper() if isinstance(s, str) else [t.upper() for t in s] for s in sequences]
+    return _replaced(sequences, state_names(given.states)) if given.states else sequences
 
 
-def twins(texts: Iterable[str], key: Callable[[str], str]) -> list[str]:
-    """Two of the distinct `texts` that have the same key, if there are any."""
+def state_names(states: Any) -> dict[str, str]:
+    """The `states` option, which is a dict or text such as "0=home,1=married"."""
+    if isinstance(states, Mapping):
+        found = {str(code): str(name) for code, name in states.items()}
+    else:
+        pairs = (entry.rpartition("=") for entry in str(states).split(","))
+        found = {code.strip(): name.strip() for code, _, name in pairs}
+    if not all(chain(*found.items())):
+        raise InputError(OptionName("states"), f" must be like 0=home,1=away, not {states!r:.40}.")
+    return found
+
+
+def _replaced(sequences: list[Symbols], new: dict[str, str]) -> list[Symbols]:
+    """Each symbol in `new` becomes its value there; "" removes it."""
+    if all(isinstance(one, str) for one in sequences) and all(len(n) < 2 for n in new.values()):
+        table = {ord(old): name for old, name in new.items() if len(old) == 1}
+        return [str(sequence).translate(table) for sequence in sequences]
+    return [[name for symbol in one if (name := new.get(symbol, symbol))] for one in sequences]
+
+
+def twins(texts: Iterable[str], key: Callable[[str], str]) -> str:
+    """Two of the distinct `texts` that have the same key, listed; "" if there are none."""
     seen: dict[str, str] = {}
     for text in texts:
         if seen.setdefault(key(text), text) != text:
-            return [seen[key(text)], text]
-    return []
+            return listing([seen[key(text)], text])
+    return ""

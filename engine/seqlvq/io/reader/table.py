@@ -1,71 +1,107 @@
-"""Named columns of text: what every format is read into."""
+"""Named columns of text: what all the files of one reading are stacked into."""
 
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import NamedTuple
 
-from .cells import clean
-from .names import key
-from .options import FILE_NAME, Column, ask
-from .source import Source
+from ...errors import InputError, counted
+from .cells import DESTROYED, clean
+from .messages import Subject
+from .names import key, role
+from .options import FILE_NAME, Column
+from .source import CELLS, Source
+
+Lines = dict[int, Sequence[str]]
+"""The cells of each row, by its line number."""
 
 
-@dataclass
-class Table:
+class Rows(NamedTuple):
+    """One file's content. A row may be shorter than `names`, and a name may be empty."""
+
     source: Source
     format: str
     names: list[str]
-    lines: list[int]
-    rows: list[Sequence[str]]  # a row may be shorter than `names`
-    notes: list[str] = field(default_factory=list)
-    header: bool | None = None
-    delimiter: str | None = None
-    prose: bool = False
+    lines: Lines
+    sheets: tuple[str, ...] = ()
 
-    def __post_init__(self) -> None:
-        uses = Counter(self.names)
-        self.names = [
+
+class Table(Subject):
+    def __init__(self, files: Sequence[Rows], missing: str | None) -> None:
+        """A cell with the text `missing` counts as empty."""
+        super().__init__(files[0].source.name if len(files) == 1 else counted(len(files), "file"))
+        self.formats = {file.format for file in files}
+        self.places = [(file.source, line) for file in files for line in file.lines]
+        self.cells: dict[str, list[str]] = {}
+        start = 0
+        for file in files:
+            self.notes += file.source.notes
+            self.guesses += [guess for guess in file.source.guesses if guess not in self.guesses]
+            self.settled = file.source.settled | self.settled
+            names = self._names(file) if len(file.names) > 1 or len(files) == 1 else ["sequence"]
+            if self.cells and self.cells.keys().isdisjoint(names):
+                raise file.source.error("Its columns are not those of the files before it.")
+            file.source.check_count(len({*self.cells, *names}) * len(self), CELLS, "cells")
+            columns = zip_longest(*file.lines.values(), fillvalue="")
+            for name, cells in zip_longest(names, columns, fillvalue=()):
+                if name:
+                    column = self.cells.setdefault(name, [""] * len(self))
+                    column[start : start + len(cells)] = _cleaned(cells, missing)
+            start += len(file.lines)
+        self.columns = list(self.cells)
+
+    def _names(self, file: Rows) -> list[str]:
+        """Distinct names; where a file before it has such a column, that one's."""
+        uses = Counter(file.names)
+        names = [
             f"{name} (column {number})" if name and uses[name] > 1 else name or f"column {number}"
-            for number, name in enumerate(self.names, start=1)
+            for number, name in enumerate(file.names, start=1)
         ]
-        self._positions = {name: position for position, name in enumerate(self.names)}
-        self._columns: dict[str, list[str]] = {}
+        earlier = {role(name): name for name in self.cells.keys() - names}
+        return [name if name in self.cells else earlier.pop(role(name), name) for name in names]
 
-    def column(self, name: str) -> list[str]:
-        if name not in self._positions and name == FILE_NAME:
-            return [self.source.path.stem] * len(self.rows)
-        if name not in self._columns:
-            self._columns[name] = self._cells(name, self.rows)
-        return self._columns[name]
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def error_in(self, row: int, *parts: str) -> InputError:
+        source, line = self.places[row]
+        return source.error(*parts, line=line)
 
     def sample(self, name: str) -> list[str]:
         """The filled cells among a few hundred rows from all over the table."""
-        cells = self._cells(name, self.rows[:: 1 + len(self.rows) // 500])
-        return [cell for cell in cells if cell]
+        return list(filter(None, self.cells[name][:: 1 + len(self) // 500]))
 
-    def _cells(self, name: str, rows: list[Sequence[str]]) -> list[str]:
-        position = self._positions[name]
-        cells = [clean(row[position]) if position < len(row) else "" for row in rows]
-        if all(map(str.isascii, cells)):
-            return cells
-        # What looks the same is the same: an accent stored apart, or a no-break space.
-        return [unicodedata.normalize("NFC", cell).replace("\xa0", " ") for cell in cells]
+    def intact(self, name: str) -> list[str]:
+        """A column of sequences or labels, unless a spreadsheet has destroyed a cell of it."""
+        if cell := next(filter(DESTROYED.fullmatch, self.cells[name]), None):
+            raise self.error_in(
+                self.cells[name].index(cell),
+                f"{name!r:.40} holds {cell!r:.30}: a spreadsheet took text for a formula, a number "
+                "or a date, or saved a formula without its result. Enter it again as text.",
+            )
+        return self.cells[name]
 
     def resolve(self, column: Column, option: str) -> str:
         """The name of a column that is given by its name, in any case, or by its position."""
         text = str(column)
-        if text in self._positions:
+        if text in self.cells:
             return text
         if text.removeprefix("-").isdecimal() and len(text) < 9:
-            places = [name for name in self.names if name.startswith("field ")]
-            places = places if self.format == "FASTA" else self.names
+            fields = [name for name in self.columns if name.startswith("field ")]
+            places = fields if "FASTA" in self.formats else self.columns
             if 1 <= abs(number := int(text)) <= len(places):
                 return places[number - (number > 0)]
         elif key(text) == key(FILE_NAME) and option == "label":
             return FILE_NAME
-        elif len(alike := [name for name in self.names if key(name) == key(text)]) == 1:
+        elif len(alike := [name for name in self.columns if key(name) == key(text)]) == 1:
             return alike[0]
-        raise ask(
-            self.source.name, f"There is no column {text!r:.40}", option, self.names, self.names
-        )
+        raise self.ask(f"There is no column {text!r:.40}", option, self.columns)
+
+
+def _cleaned(cells: Sequence[str], missing: str | None) -> list[str]:
+    found = list(map(clean, cells))
+    if not all(map(str.isascii, found)):
+        # What looks the same is the same: an accent stored apart, or a no-break space.
+        found = [unicodedata.normalize("NFC", cell).replace("\xa0", " ") for cell in found]
+    return ["" if cell == missing else cell for cell in found] if missing else found
