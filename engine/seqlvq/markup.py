@@ -98,14 +98,14 @@ def cost_table(names: Sequence[str], matrix: np.ndarray) -> Html:
     shares = values / (matrix.max() or 1)
     grounds = palette.colour_places(palette.COST_PALETTE, shares)
     inks = np.where(palette.is_bright(palette.COST_PALETTE, shares), "#000", "#fff")
-    square = "width:2.7em;min-width:2.7em;height:2.7em;padding:0;text-align:center"
+    square = "width:3.2em;min-width:3.2em;height:3.2em;padding:0;text-align:center"
     upright = "writing-mode:vertical-rl;" if any(len(names[k]) > 3 for k in kept) else ""
 
     def cell(row: int, column: int) -> Html:
         colours = f"background:{palette.COST_PALETTE[grounds[row, column]]}"
-        return _tag(
-            "td", f"{square};{colours};color:{inks[row, column]}", f"{values[row, column]:.3g}"
-        )
+        value = values[row, column]
+        text = f"{value:.2g}" if value < 1 else f"{value:.3g}"
+        return _tag("td", f"{square};{colours};color:{inks[row, column]}", text)
 
     heads = (_tag("span", f"{upright}white-space:pre", names[k]) for k in kept)
     top = "padding:.2em 0;text-align:center;vertical-align:bottom"

@@ -75,7 +75,7 @@ def test_export_gives_figures_and_a_replay_that_plays_offline(open_page, open_fi
     page.wait_for_function("written.has('Kernel matrix at epoch 2')")
     np.testing.assert_allclose(page.evaluate(_COSTS), run.at(2).costs.matrix.ravel())
     expect(page.get_by_role("button", name="Play")).to_be_visible()
-    expect(page.get_by_text("test, fixed costs").locator("visible=true").first).to_be_visible()
+    expect(page.get_by_text("test, fixed costs")).to_be_visible()
     page.get_by_role("slider").press("ArrowLeft")
     expect(page.get_by_text("Epoch: 1")).to_be_visible()
     np.testing.assert_allclose(page.evaluate(_COSTS), run.at(1).costs.matrix.ravel())
@@ -86,7 +86,7 @@ def test_names_stay_text_in_a_page(open_file, tmp_path):
     page = open_file(tmp_path / "odd.html")
     page.wait_for_function("(names) => names.every((name) => written.has(name))", arg=LABELS)
     for label in LABELS:
-        expect(page.get_by_text(label, exact=True).locator("visible=true").first).to_be_visible()
+        expect(page.get_by_text(label, exact=True)).to_be_visible()
 
 
 def test_no_text_collides_or_is_cut_off(open_file, tmp_path):

@@ -14,6 +14,7 @@ from seqlvq import plot
 from seqlvq_dashboard.session.data_choice import DataChoice
 from seqlvq_dashboard.session.kernel_bench import Fits, Outcome
 from seqlvq_dashboard.session.state import Selection
+from seqlvq_dashboard.session.tuning_state import FoldsResult, SweepResult, Tuning
 from seqlvq_dashboard.views.dialogs.figure_downloads import FIGURES
 
 BY_TITLE = {figure.title: figure for figure in FIGURES}
@@ -56,6 +57,19 @@ def test_export_draws_the_kernels_once_they_are_measured():
     assert f"SVM on Marginalized counts:  {measures.accuracy:.1%}" in texts(scores)
 
 
+def test_export_draws_the_tuning_results_of_the_data_that_is_shown():
+    state = state_of(plain_run(), DataChoice("replacement"))
+    ranked = seqlvq.sweep(state.train, {"cost_rate": [0.1, 0.2]}, epochs=1, seeds=1)
+    sweep = SweepResult(state.recipe, (), 1, tuple(ranked))
+    folds = FoldsResult(state.recipe, "", (("mine", ranked[1].validation),))
+    state = replace(state, tuning=Tuning(sweep=sweep, folds=folds))
+    other = replace(state, recipe=replace(state.recipe, data=DataChoice("gap")))
+    for figure in BY_TITLE["Sweep"], BY_TITLE["Validation"]:
+        assert figure.is_ready(state) and not figure.is_ready(other)
+        last = layers(figure.draw(state), "Mean")[-1].dimension_values("x")
+        assert last == ranked[1].validation.accuracy[0, -1]
+
+
 def test_train_writes_figures_a_replay_and_its_methods():
     figures = "--figure", "costs", "a.svg", "--figure", "kernel-matrix", "b.png"
     more = "--replay", "c.html", "--methods", "d.txt", "-o", "run.seqlvq"
@@ -70,9 +84,19 @@ def test_train_writes_figures_a_replay_and_its_methods():
     )
 
 
-def test_stability_writes_its_figure():
-    result("stability", "gap", "--per-class", 10, "--epochs", 1, "--splits", 2, "--figure", "a.svg")
-    assert "Mean of the refits" in Path("a.svg").read_text("utf-8")
+@pytest.mark.parametrize(
+    ("words", "title"),
+    [
+        (["stability", "--splits", 2], "Mean of the refits"),
+        (["evaluate", "--folds", 2], "Held-out accuracy"),
+        (["sweep", "--try", "cost-rate=0.1,0.2", "--seeds", 1], "Validation accuracy"),
+    ],
+)
+def test_commands_of_many_runs_write_their_figure(words, title):
+    command, *flags = words
+    result(command, "gap", *flags, "--per-class", 10, "--epochs", 0, "--figure", "a.svg")
+    svg = Path("a.svg").read_text("utf-8")
+    assert title in svg and "gap (simulated)" in svg
 
 
 def test_a_figure_that_cannot_be_drawn_is_refused_before_training():

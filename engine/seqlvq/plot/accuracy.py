@@ -13,6 +13,7 @@ from .sources import history_of, note_on
 
 MOST_POINTS = 1000
 WIDTH = 400
+FAR = 0.4  # a line for the majority class this far below would flatten the curves
 LINES = {
     "test": Key("test", LIGHT["accent"], "solid"),
     "train": Key("training", LIGHT["warm"], "solid"),
@@ -38,7 +39,8 @@ def epoch_axis(last: int) -> Axis:
 def accuracy_axis(title: str, lowest: float) -> Axis:
     """From a round value below `lowest`, up to 100%."""
     low = max(np.floor(lowest * 10 - 0.1) / 10, 0)
-    return Axis(title, low, 1 + (1 - low) / 30, "percent", grid=True)
+    margin = (1 - low) / 30
+    return Axis(title, min(low, lowest - margin), 1 + margin, "percent", grid=True)
 
 
 def accuracy_lines(
@@ -47,11 +49,17 @@ def accuracy_lines(
     found, epochs = history.curves, _kept_epochs(history)
     measured = {name: key for name, key in LINES.items() if not np.isnan(found[name]).all()}
     majority = (history.last.test or history.last.train).majority_rate
-    x = epoch_axis(history.last.epoch)
-    y = accuracy_axis("accuracy", min(majority, *(np.nanmin(found[name]) for name in measured)))
-
-    keys = [*measured.values(), MAJORITY]
-    lines = [layers.line("Majority", [x.start, x.end], [majority] * 2, MAJORITY.colour, "dotted")]
+    lowest = min(np.nanmin(found[name]) for name in measured)
+    x, keys, lines, remark = epoch_axis(history.last.epoch), list(measured.values()), [], ""
+    if lowest - majority > FAR:
+        remark = f"majority class {majority:.1%}"
+    else:
+        lowest = min(lowest, majority)
+        lines = [
+            layers.line("Majority", [x.start, x.end], [majority] * 2, MAJORITY.colour, "dotted")
+        ]
+        keys.append(MAJORITY)
+    y = accuracy_axis("accuracy", lowest)
     if changed := sorted({change.epoch for change in history.changes}):
         heights = np.tile([y.start, y.end, np.nan], len(changed))
         lines.append(
@@ -62,7 +70,7 @@ def accuracy_lines(
         values = found[name][epochs]
         facts = {"epoch": epochs, "accuracy": [f"{value:.1%}, {key.name}" for value in values]}
         lines.append(layers.line(name.capitalize(), epochs, values, key.colour, key.shape, **facts))
-    note = note_on(history.train, simulated=history.experiment.simulated)
+    note = note_on(history.train, remark, simulated=history.experiment.simulated)
     return Frame("Accuracy", note, width, height, x, y, keys), lines
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..alignment.table import Alignment
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..layout.words import GAP, symbol_name
+from ..layout.words import GAP, brief, symbol_name
 from ..palette import COST_PALETTE, DISTANCE_PALETTE, LIGHT, MARK
 from ..training.explanation import Explanation
 from . import layers, text
@@ -59,7 +59,8 @@ def _strip(found: Alignment, note: str) -> Any:
             for top, bottom, price in zip(tops, bottoms, prices, strict=True)
         ]
     )
-    room, corners, left, line = max(ROOM, widths.max()), [], 0.0, 0
+    room = max(np.clip(widths.sum() + 1, ROOM / 2, ROOM), widths.max())
+    corners, left, line = [], 0.0, 0
     for width in widths:
         if left + width > room:
             left, line = 0, line + 1
@@ -69,7 +70,8 @@ def _strip(found: Alignment, note: str) -> Any:
     middle, height = x + widths / 2, y[-1] + 3 * LINE
 
     if len(costs) < len(found.edits):
-        note = " · ".join(filter(None, [note, f"the first {len(costs)} of {len(found.edits):,}"]))
+        remark = f"the first {len(costs)} of {len(found.edits):,} columns"
+        note = f"{note} · {remark}" if note else remark
     frame = Frame(
         f"Alignment at distance {found.distance:.4g}",
         note,
@@ -117,7 +119,7 @@ def _table(found: Alignment, cloud: np.ndarray | None, note: str) -> Any:
         outline = 0.46 * np.array([(-1, -1), (-1, 1), (1, 1), (1, -1), (-1, -1), (np.nan, np.nan)])
         path = (path[:, None] + outline).reshape(-1, 2)
         rows, columns = np.indices(values.shape).reshape(2, -1) + 0.5
-        texts = [f"{value:.0f}" if value >= 9.95 else f"{value:.1f}" for value in values.flat]
+        texts = [brief(value, cell > 36) for value in values.ravel().tolist()]
         drawn.append(layers.numbers(columns, rows, texts, values.ravel(), scale, cell))
     drawn.append(layers.line("Path", path[:, 1], path[:, 0], MARK))
     frame = Frame(title, note, width, height, x, y, keys, scale, names_above=True)

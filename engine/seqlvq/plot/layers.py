@@ -64,7 +64,7 @@ def line(label: str, x: Any, y: Any, colour: str, dash: str = "solid", **facts: 
 def band(x: Any, low: Any, high: Any, colour: str) -> hv.Area:
     area = hv.Area((x, low, high), "x", ["y", "high"])
     screen = {"fill_color": colour, "line_color": None}
-    return styled(area, screen, {"color": colour, "linewidth": 0}, alpha=0.14)
+    return styled(area, screen, {"color": colour, "facecolor": colour, "linewidth": 0}, alpha=0.14)
 
 
 def dots(
@@ -84,7 +84,7 @@ def dots(
     screen = {"size": size, "marker": shape, **_hover(list(facts))}
     paper = {"s": (size * POINT) ** 2, "marker": MARKERS[shape], "linewidth": 0}
     if shape == "x":
-        screen |= {"line_width": 1.2}
+        screen |= {"size": size + 2}
         paper |= {"edgecolors": None, "linewidth": 0.8}
     if shape == "diamond":
         screen |= {"line_color": LIGHT["ink"], "size": size * 1.6}

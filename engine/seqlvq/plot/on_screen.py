@@ -37,7 +37,7 @@ def draw_frame(frame: Frame, title: str | None, handles: dict[str, Any]) -> None
     if "keys" not in handles:
         handles["keys"] = [_item(key, plot) for key in frame.keys]
         _surround(frame, note, plot)
-    for legend in plot.legend:  # HoloViews empties it
+    for legend in plot.select(name="key"):  # HoloViews empties every legend for each epoch
         legend.items = handles["keys"]
 
 
@@ -66,6 +66,7 @@ def _surround(frame: Frame, note: str, plot: Any) -> None:
         plot.add_layout(meaning, "right")
     if frame.keys:
         legend = models.Legend(
+            name="key",
             ncols=frame.key_columns,
             location="top_left",
             border_line_color=None,

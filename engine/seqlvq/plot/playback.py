@@ -20,7 +20,7 @@ from .sources import history_of
 
 MOST_FRAMES = 31
 MOST_ROWS = 120
-SIDE = 280
+SIDE = 256
 
 
 def replay(run: Any) -> Any:

@@ -12,7 +12,6 @@ from ..alignment.costs import Costs
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..layout.grids import MOST_SYMBOLS, common_symbols, entry_places
-from ..layout.scales import round_up
 from ..layout.words import GAP, brief, edit_name, symbol_name
 from ..palette import COST_PALETTE, LIGHT, colour_places
 from ..selection.stability import Stability
@@ -71,7 +70,7 @@ def costs(
 
 def cost_scale(matrices: list[Matrix]) -> Scale:
     dearest = max(one.costs.over(one.symbols).matrix.max() for one in matrices)
-    return Scale("cost", COST_PALETTE, 0, round_up(dearest))
+    return Scale("cost", COST_PALETTE, 0, float(dearest) or 1)
 
 
 def matrices_of(

@@ -96,6 +96,8 @@ def test_curves_follow_the_run_and_leave_out_what_was_not_measured():
     np.testing.assert_allclose(column(figure, "Test", "y"), scores)
     np.testing.assert_allclose(column(figure, "Cost", "y"), [run.at(k).cost for k in range(4)])
     assert set(column(figure, "Majority", "y")) == {0.5}
+    easy = Dataset(["AA", "AAA", "BB", "BBB"], list("aabb"))
+    assert "majority class 50.0%" in texts(plot.curves(trained(easy, easy, epochs=0), cost=False))
     alone = plot.curves(odd_run())
     assert layers(alone, "Train") and not layers(alone, "Test")
 
@@ -163,6 +165,9 @@ def test_a_comparison_gives_each_mean_and_spread():
     results = {"_first": evaluation([0.7, 0.8, 0.9]), "$second$": evaluation([0.6])}
     found = set(texts(plot.comparison(results)))
     assert {"_first:  80.0% ± 10.0", "$second$:  60.0%", "_first", "Simulated data"} <= found
+    svg = plot.render(plot.comparison(results), "svg").decode()
+    (colour,) = layers(plot.comparison(results), "Mean")[0].dimension_values("colour")
+    assert f"fill: {colour}; fill-opacity: 0.14" in svg  # its band
     balanced = plot.comparison(results | {"plain": 0.25}, measure="balanced_accuracy")
     means = [layer.dimension_values("x")[0] for layer in layers(balanced, "Mean")]
     np.testing.assert_allclose(means, [0.7, 0.5, 0.25])

@@ -11,8 +11,9 @@ from ...session.downloads import Download, shown_history, shown_kernel, slug
 from ...session.kernel_choice import ALIGNMENT, NAMES
 from ...session.kernel_worker import is_current, outcome_of
 from ...session.state import State
+from ...session.tuning_state import FoldsResult, SweepResult
 from ..cards import stability
-from ..tabs.hidden_states import states_of
+from ..tabs.hidden_states import SOURCE, states_of
 from ..tabs.inspection import inspect
 
 ENDINGS = "svg", "pdf", "png"
@@ -77,14 +78,24 @@ def _kernels(state: State) -> Any:
     return seqlvq.plot.comparison(scores, data=state.train)
 
 
+def _has_hmm(state: State) -> bool:
+    outcome = outcome_of(state, SOURCE)
+    return bool(outcome and outcome.measures)
+
+
+def _is_of_this_data(result: SweepResult | FoldsResult | None, state: State) -> bool:
+    """The file is named after the data on the page, so an older result must not get in."""
+    return result is not None and result.recipe.data == state.recipe.data
+
+
 def _sweep(state: State) -> Any:
     assert state.tuning.sweep
-    return seqlvq.plot.sweep(state.tuning.sweep.candidates)
+    return seqlvq.plot.sweep(state.tuning.sweep.candidates, data=state.train)
 
 
 def _validation(state: State) -> Any:
     assert state.tuning.folds
-    return seqlvq.plot.comparison(dict(state.tuning.folds.scores))
+    return seqlvq.plot.comparison(dict(state.tuning.folds.scores), data=state.train)
 
 
 FIGURES = (
@@ -110,13 +121,18 @@ FIGURES = (
         lambda state: seqlvq.plot.costs(stability.result(state), data=state.train),
         stability.result,
     ),
-    Figure("HMM", "The hidden states, once the Kernels tab has fitted them.", _hmm, states_of),
+    Figure("HMM", "The hidden states, once the Kernels tab has fitted them.", _hmm, _has_hmm),
     Figure("Kernels", "The SVM accuracies that the Kernels tab has found.", _kernels, _svm_scores),
-    Figure("Sweep", "The Tuning tab's last sweep.", _sweep, lambda state: state.tuning.sweep),
+    Figure(
+        "Sweep",
+        "The Tuning tab's last sweep.",
+        _sweep,
+        lambda state: _is_of_this_data(state.tuning.sweep, state),
+    ),
     Figure(
         "Validation",
         "The Tuning tab's last validation.",
         _validation,
-        lambda state: state.tuning.folds,
+        lambda state: _is_of_this_data(state.tuning.folds, state),
     ),
 )
