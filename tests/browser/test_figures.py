@@ -12,6 +12,8 @@ from figures import LABELS, large_run, odd_run
 from seqlvq import plot
 
 _COSTS = """() => [...Bokeh.documents[0].all_models].find((m) => m.data?.cost)?.data.cost"""
+_IN_BLACK = """() => [...Bokeh.documents[0].all_models]
+    .find((m) => m.glyph?.text_color?.value == "#000000").data_source.data.text"""
 _BOXES = """() => [...document.querySelectorAll("svg, text")].map((node) => {
     const {left, top, right, bottom} = node.getBoundingClientRect()
     return [node.textContent.trim(), left, top, right, bottom]
@@ -74,6 +76,7 @@ def test_export_gives_figures_and_a_replay_that_plays_offline(open_page, open_fi
     page.get_by_role("button", name="Play").click()
     page.wait_for_function("written.has('Kernel matrix at epoch 2')")
     np.testing.assert_allclose(page.evaluate(_COSTS), run.at(2).costs.matrix.ravel())
+    assert f"{run.at(2).costs.matrix[0, 1]:.2f}" in page.evaluate(_IN_BLACK)  # a bright cell by now
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     expect(page.get_by_text("test, fixed costs")).to_be_visible()
     page.get_by_role("slider").press("ArrowLeft")

@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from seqlvq.layout import Sample as Sample
-from seqlvq.layout import shown_rows as shown_rows
 
 if TYPE_CHECKING:
     from seqlvq import Dissimilarity, Snapshot

@@ -120,7 +120,7 @@ def _table(found: Alignment, cloud: np.ndarray | None, note: str) -> Any:
         path = (path[:, None] + outline).reshape(-1, 2)
         rows, columns = np.indices(values.shape).reshape(2, -1) + 0.5
         texts = [brief(value, cell > 36) for value in values.ravel().tolist()]
-        drawn.append(layers.numbers(columns, rows, texts, values.ravel(), scale, cell))
+        drawn.extend(layers.numbers(columns, rows, texts, values.ravel(), scale, cell))
     drawn.append(layers.line("Path", path[:, 1], path[:, 0], MARK))
     frame = Frame(title, note, width, height, x, y, keys, scale, names_above=True)
     return layers.panel(frame, *drawn)

@@ -221,5 +221,5 @@ def _confusion_panel(title: str, note: str, counts: np.ndarray, labels: np.ndarr
     return layers.panel(
         frame,
         layers.cells("Confusion", x, y, colours, facts, cell),
-        layers.numbers(x[filled], y[filled], texts, shades[filled], scale, cell),
+        *layers.numbers(x[filled], y[filled], texts, shades[filled], scale, cell),
     )

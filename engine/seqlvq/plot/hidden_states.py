@@ -81,7 +81,7 @@ def _panel(
     if (cell := min(height / len(values), width / values.shape[1])) > LEAST_CELL:
         rows, columns = np.nonzero(values >= 0.005)
         texts = [brief(value, cell > 44) for value in values[rows, columns].tolist()]
-        drawn.append(
+        drawn.extend(
             layers.numbers(columns + 0.5, rows + 0.5, texts, values[rows, columns], SCALE, cell)
         )
     return layers.panel(Frame(title, note, width, height, x, y, (), SCALE if bar else None), *drawn)

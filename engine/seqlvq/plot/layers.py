@@ -13,6 +13,7 @@ from .backends import styled
 from .frame import Frame, Scale
 from .on_paper import MARKERS, POINT
 
+LEAST_TYPE = 8  # pixels
 MOST_PIXELS = 600  # along one side of an image
 
 
@@ -120,26 +121,26 @@ def image(label: str, values: np.ndarray, scale: Scale) -> hv.Image:
     return styled(element, screen, {}, cmap=list(scale.palette), clim=(scale.low, scale.high))
 
 
-def words(x: Any, y: Any, texts: Sequence[str], colours: Any, size: float = text.SIZE) -> hv.Labels:
-    columns = {"x": x, "y": y, "text": texts, "colour": np.broadcast_to(colours, len(x)).copy()}
-    element = hv.Labels(columns, ["x", "y"], ["text", "colour"])
-    screen = {
-        "text_color": "colour",
-        "text_font_size": f"{size:.1f}px",
-    }
-    paper = {"color": "colour", "size": size * POINT, "verticalalignment": "center_baseline"}
+def words(x: Any, y: Any, texts: Any, colour: str, size: float = text.SIZE) -> hv.Labels:
+    element = hv.Labels({"x": x, "y": y, "text": texts}, ["x", "y"], "text")
+    screen = {"text_color": colour, "text_font_size": f"{size:.1f}px"}
+    paper = {"color": colour, "size": size * POINT, "verticalalignment": "center_baseline"}
     return styled(element, screen, paper)
 
 
 def numbers(
     x: Any, y: Any, texts: Sequence[str], values: np.ndarray, scale: Scale, cell: float
-) -> hv.Labels | None:
-    """Black or white text on cells that `scale` colours; none if it would be too small to read."""
-    widest = max((text.width(line, 1) for one in texts for line in one.splitlines()), default=0)
-    size = min(text.SIZE + 1, 0.48 * cell, 0.84 * cell / (widest or 1))
-    if 0.48 * cell < 8 or not len(texts):
-        return None
-    if size < 8:  # the layer stays, as every epoch of a replay must have the same ones
-        texts = [""] * len(texts)
-    inks = np.where(is_bright(scale.palette, scale.shares(values)), "#000000", "#ffffff")
-    return words(x, y, texts, inks, size)
+) -> list[hv.Labels]:
+    """Black and white text on cells that `scale` colours; none if it would be too small to read.
+
+    A replay swaps only data. So the layers and their colours stay, and what they omit is blank.
+    """
+    if 0.48 * cell < LEAST_TYPE or not len(texts):
+        return []
+    widest = max(text.width(line, 1) for one in texts for line in one.splitlines())
+    size = min(text.SIZE + 1, 0.48 * cell, 0.84 * cell / widest)
+    bright = is_bright(scale.palette, scale.shares(values))
+    return [
+        words(x, y, np.where(own & (size >= LEAST_TYPE), texts, ""), ink, size)
+        for own, ink in ((bright, "#000000"), (~bright, "#ffffff"))
+    ]

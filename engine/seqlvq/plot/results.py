@@ -185,5 +185,5 @@ def _grid_panel(ranked: list[Candidate], grid: dict[str, list[Any]], data: Datas
     return layers.panel(
         frame,
         layers.cells("Sweep", x, y, colours, facts, cell),
-        layers.numbers(x, y, [_summary(one, "\n") for one in last], means, scale, cell),
+        *layers.numbers(x, y, [_summary(one, "\n") for one in last], means, scale, cell),
     )

@@ -162,5 +162,5 @@ def matrix_panel(matrix: Matrix, scale: Scale, bar: bool = True, room: float = 5
     return layers.panel(
         frame,
         layers.cells("Costs", x, y, colours, {"edit": edits, "cost": values}, cell),
-        layers.numbers(x[numbered], y[numbered], texts, values[numbered], scale, cell),
+        *layers.numbers(x[numbered], y[numbered], texts, values[numbered], scale, cell),
     )

@@ -9,7 +9,6 @@ import numpy as np
 from bokeh import models
 
 from seqlvq.layout import GAP, brief, common_symbols, edit_name, entry_places, symbol_name
-from seqlvq.layout import MOST_SYMBOLS as MOST_SYMBOLS
 from seqlvq.palette import MARK
 
 from ...session.state import State
