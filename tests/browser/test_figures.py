@@ -51,7 +51,7 @@ def open_file(chromium):
 
 
 def test_export_gives_figures_and_a_replay_that_plays_offline(open_page, open_file, tmp_path):
-    run, tab = reference(epochs=2), open_page(epoch=2)
+    run, tab = reference("gap", 2), open_page(dataset="gap", epoch=2)
     tab.at_epoch(2)
     expect(tab.page.locator("body > input[type=file]")).to_be_attached()
     tab.press("Export")
@@ -63,9 +63,9 @@ def test_export_gives_figures_and_a_replay_that_plays_offline(open_page, open_fi
         return tmp_path / started.value.suggested_filename
 
     costs = download("Scoring matrix as SVG")
-    assert costs.name == "replacement-simulated-epoch-2-scoring-matrix.svg"
+    assert costs.name == "gap-simulated-epoch-2-scoring-matrix.svg"
     assert costs.read_bytes() == plot.render(plot.costs(run), "svg")
-    credit = seqlvq.data.DATASETS["replacement"].credit
+    credit = seqlvq.data.DATASETS["gap"].credit
     assert download("Methods paragraph").read_text("utf-8") == seqlvq.methods(run, credit)
 
     replay = download("Replay")
