@@ -76,12 +76,21 @@ def test_export_gives_figures_and_a_replay_that_plays_offline(open_page, open_fi
     page.get_by_role("button", name="Play").click()
     page.wait_for_function("written.has('Kernel matrix at epoch 2')")
     np.testing.assert_allclose(page.evaluate(_COSTS), run.at(2).costs.matrix.ravel())
-    assert f"{run.at(2).costs.matrix[0, 1]:.2f}" in page.evaluate(_IN_BLACK)  # a bright cell by now
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     expect(page.get_by_text("test, fixed costs")).to_be_visible()
     page.get_by_role("slider").press("ArrowLeft")
     expect(page.get_by_text("Epoch: 1")).to_be_visible()
     np.testing.assert_allclose(page.evaluate(_COSTS), run.at(1).costs.matrix.ravel())
+
+
+def test_a_number_turns_black_when_its_cell_turns_bright(open_file, tmp_path):
+    run = reference(epochs=1, settings=seqlvq.Settings(rule="fixed"), per_class=4)
+    run.edit_cost("A", "B", 0.05)
+    plot.save(plot.replay(run), tmp_path / "run.html")
+    page = open_file(tmp_path / "run.html")
+    page.get_by_role("slider").press("ArrowRight")
+    page.wait_for_function("written.has('Costs at epoch 1')")
+    assert list(filter(None, page.evaluate(_IN_BLACK))) == ["0.05", "0.05"]
 
 
 def test_names_stay_text_in_a_page(open_file, tmp_path):

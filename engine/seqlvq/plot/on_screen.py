@@ -56,14 +56,14 @@ def _surround(frame: Frame, note: str, plot: Any) -> None:
         bar = models.ColorBar(
             color_mapper=models.LinearColorMapper(scale.palette, low=scale.low, high=scale.high),
             width=10,
-            padding=0,
-            location=(10, 0),
+            padding=6,
+            title=scale.title,
+            title_standoff=5,
+            **_type("title_", SIZE, "muted"),
             major_tick_line_color=None,
             **_type("major_label_", SIZE, "ink"),
         )
-        meaning = models.Title(text=scale.title, align="center", **_type("", SIZE, "muted"))
         plot.add_layout(bar, "right")
-        plot.add_layout(meaning, "right")
     if frame.keys:
         legend = models.Legend(
             name="key",
