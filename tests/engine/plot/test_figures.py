@@ -201,7 +201,7 @@ def test_a_long_replay_keeps_its_first_epochs_and_its_last(monkeypatch):
     [
         (lambda run: plot.costs("run"), "not str"),
         (lambda run: plot.costs(seqlvq.AlignmentLVQ()), "fitted"),
-        (lambda run: plot.costs(run, symbols="AZ"), "'Z' is not in"),
+        (lambda run: plot.costs(run, symbols="AZ"), "'Z' is not one of"),
         (lambda run: plot.costs({}), "number of matrices"),
         (lambda run: plot.curves(run.snapshot), "needs a Run"),
         (lambda run: plot.confusion(run, part="all"), "part must be"),
