@@ -16,12 +16,14 @@ DISTANCE_ROWS = 5_000
 _FILES = {
     "costs": "The learned cost matrix as CSV.",
     "ncbi": "The same as NCBI scores, for other aligners.",
+    "parasail": "The same in whole numbers and with a * row, as parasail needs it.",
     "history": "Accuracy and GLVQ cost of every epoch, as CSV.",
     "distances": "The learned distances among the training sequences, as CSV.",
     "predictions": "The prediction for each training and test row, as CSV.",
     "methods": "A paragraph with the version, data, split, settings and citations.",
     "replay": "An HTML page that plays the run, offline.",
 }
+_MATRICES = {"costs": "costs_csv", "ncbi": "costs_ncbi", "parasail": "costs_parasail"}
 FIGURES = "costs", "curves", "kernel-matrix", "map", "confusion"
 
 
@@ -60,22 +62,23 @@ def _figures(args: Namespace) -> list[tuple[str, Path]]:
 def check(args: Namespace, train: seqlvq.Dataset, on_kernel: bool) -> None:
     """Refuse now what could not be exported after training."""
     _label(args, train)
-    if on_kernel and (args.costs or args.ncbi):
-        raise seqlvq.InputError("A run on a kernel has no costs for --costs or --ncbi.")
+    if on_kernel and _writes_costs(args):
+        raise seqlvq.InputError("A run on a kernel has no costs for --costs, --ncbi or --parasail.")
     kinds = [kind for kind, _ in args.figure]
     if on_kernel and "costs" in kinds:
         raise seqlvq.InputError("A run on a kernel has no costs to draw.")
     if "confusion" in kinds:
         seqlvq.layout.check_confusion(len(train.classes))
-    if args.ncbi:
-        seqlvq.export.costs_ncbi(seqlvq.Costs.unit(train.alphabet))
+    for name in ("ncbi", "parasail"):  # these formats cannot hold every symbol
+        if getattr(args, name):
+            getattr(seqlvq.export, _MATRICES[name])(seqlvq.Costs.unit(train.alphabet))
     if args.distances:
         advice = "Leave out --distances, or use seqlvq.pairwise_distances."
         seqlvq.limits.check(len(train), DISTANCE_ROWS, "rows of distances", advice)
 
 
 def write(args: Namespace, run: seqlvq.Run, report: Report) -> None:
-    if (args.costs or args.ncbi) and run.snapshot.settings.per_class_costs and not args.costs_of:
+    if _writes_costs(args) and run.snapshot.settings.per_class_costs and not args.costs_of:
         report.note("The costs written are the mean of the classes' matrices; see --costs-of.")
     for name, output in _files(args).items():
         outputs.write(name, output, _content(name, args, run), report)
@@ -83,6 +86,10 @@ def write(args: Namespace, run: seqlvq.Run, report: Report) -> None:
         options = {"label": _label(args, run.trainer.train)} if kind == "costs" else {}
         figure = getattr(seqlvq.plot, kind.replace("-", "_"))(run, **options)
         figures.write(figure, output, report, f"{kind} as {output.suffix[1:].upper()}")
+
+
+def _writes_costs(args: Namespace) -> bool:
+    return any(getattr(args, name) for name in _MATRICES)
 
 
 def _label(args: Namespace, train: seqlvq.Dataset) -> Any:
@@ -112,5 +119,5 @@ def _content(name: str, args: Namespace, run: seqlvq.Run) -> str | bytes:
         )
     if name == "distances":
         return seqlvq.export.square_csv(last.distances(train, args.jobs), train)
-    write = seqlvq.export.costs_csv if name == "costs" else seqlvq.export.costs_ncbi
+    write = getattr(seqlvq.export, _MATRICES[name])
     return write(last.class_costs(_label(args, train)), train.simulated)

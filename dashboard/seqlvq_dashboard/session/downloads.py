@@ -131,6 +131,13 @@ MATRICES = (
         _costs(export.costs_ncbi),
         needs_costs=True,
     ),
+    Download(
+        "parasail scores",
+        "-parasail.txt",
+        "The same in whole numbers, for parasail. Symbols must be letters.",
+        _costs(export.costs_parasail),
+        needs_costs=True,
+    ),
 )
 TABLES = (
     Download(

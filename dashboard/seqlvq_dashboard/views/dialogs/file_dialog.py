@@ -75,7 +75,7 @@ class FileDialog(View):
                 self.report(describe(error), False)
             else:
                 self.courier.download(
-                    name, content.encode() if isinstance(content, str) else content
+                    name, export.file_bytes(name, content) if isinstance(content, str) else content
                 )
 
         self.report("", True)
