@@ -27,7 +27,7 @@ class Options(param.Parameterized):
                 continue
             value = given.item() if isinstance(given, np.generic) else given
             if isinstance(declared, param.Integer) and not (value is None and declared.allow_None):
-                limits.whole_number(name, value, *declared.bounds)
+                limits.whole_number(OptionName(name), value, *declared.bounds)
             try:
                 if isinstance(declared, param.Number) and (value != value or type(value) is bool):
                     raise ValueError  # param would let these pass as numbers

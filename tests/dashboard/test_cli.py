@@ -76,6 +76,7 @@ def test_the_bare_command_serves_on_loopback(monkeypatch):
         ("train chromosomes-simulated --per-class 300 --distances d.csv", "limit of 5,000"),
         ("train digts", "neither a file nor one of replacement"),
         ("train missing.csv", "No such file"),
+        ("train gap --kernel mi-hmm --kernel-topology x", "--kernel-topology must be one of"),
         ("train two.csv", "Use --sequence heavy or --sequence light"),
         ("train two.csv --per-class 3", "only to built-in sets"),
         ("train unlabelled.csv", "has no labels"),

@@ -88,7 +88,10 @@ def chosen(args: Namespace) -> seqlvq.Settings:
 
 def kernel_options(args: Namespace) -> dict[str, Any]:
     texts = {name: getattr(args, f"kernel_{name}", None) for name in KernelOptions.names()}
-    return {name: KernelOptions.parse(name, text) for name, text in texts.items() if text}
+    try:
+        return {name: KernelOptions.parse(name, text) for name, text in texts.items() if text}
+    except seqlvq.InputError as error:
+        raise seqlvq.InputError(error.worded(lambda name: flag(f"kernel_{name}"))) from None
 
 
 def kernel(args: Namespace) -> seqlvq.kernels.Kernel | None:

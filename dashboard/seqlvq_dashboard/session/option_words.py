@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from seqlvq import InputError, Settings
 from seqlvq.io import Note, ReadOptions
+from seqlvq.kernels import KernelOptions
 
 if TYPE_CHECKING:
     from seqlvq.io import OptionName
@@ -45,7 +46,7 @@ def worded(message: InputError | str) -> str:
 
 def _spelled(option: OptionName) -> str:
     label = option.replace("_", " ").capitalize()
-    for table in (ReadOptions, Settings):
+    for table in (ReadOptions, Settings, KernelOptions):
         if option in table.names():
             label = table.declared(option).label
     if option.value is None:

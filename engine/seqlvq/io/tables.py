@@ -12,8 +12,8 @@ import numpy as np
 from ..alignment.costs import Costs
 from ..data.dataset import Dataset
 from ..errors import InputError, OptionName
-from .reader.cells import protect
 from .reader.costs import DELETIONS, GAP_NAME, INSERTIONS, SCALE
+from .spreadsheet import protect
 
 _TOKEN_SEPARATORS = " |;,"
 _ANY_SYMBOL = "*"

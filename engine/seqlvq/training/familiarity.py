@@ -10,7 +10,7 @@ from .dissimilarities import Dissimilarity
 
 MOST_PROBES = 64
 PROBE_SYMBOLS = 20_000  # in all probes, so that long sequences get fewer
-FAR = 1.3  # times the distance of the loneliest training sequence
+FAR = 1.2  # times the distance of the loneliest training sequence
 
 
 @dataclass(frozen=True, eq=False)

@@ -89,6 +89,17 @@ def test_a_log_in_another_language_is_a_question_too():
         look("\n".join(["Kunde,Aktion,Kauf", *rows]), sequence="Aktion")
 
 
+def test_time_stamps_are_not_taken_for_sequences():
+    rows = (f"u{n // 5},{1_700_000_000 + 77 * n},{'abc'[n % 3]},{n // 10}" for n in range(20))
+    with pytest.raises(ChoiceNeeded, match="group='user'"):
+        look("\n".join(["user,timestamp,page,label", *rows]))
+
+
+def test_recurring_peptides_are_no_log():
+    rows = (f"KWKLFK{'AG'[n % 2]},A{n % 5},{n % 3}" for n in range(30))
+    assert len(look("\n".join(["peptide,allele,label", *rows]), sequence="peptide").data) == 30
+
+
 def test_several_sequences_of_one_subject_are_no_log():
     text = "subject_id,age,cdr3,label\n1,30,CASS,x\n1,30,CAST,y\n2,41,CAWR,x\n2,41,CARD,y"
     assert look(text).data.sequences == ["CASS", "CAST", "CAWR", "CARD"]

@@ -175,7 +175,7 @@ def test_copenhagen_files_read_as_the_built_in_set(real_data):
 )
 def test_real_tables(real_data, name, options, counts, length):
     found = preview(real_data("files") / name, **options)
-    assert (found.class_counts, set(found.lengths)) == (counts, {length})
+    assert (found.class_counts, set(map(len, found.data.sequences))) == (counts, {length})
     assert ["Guessed" in note for note in found.notes] == [True]
 
 
@@ -195,7 +195,7 @@ def test_real_files_of_other_kinds(real_data):
         True,
     )
     aligned = preview(folder / "ecoli6s.fasta")
-    assert "".join(aligned.data.alphabet) == "ACGU" and aligned.lengths[0] == 183
+    assert "".join(aligned.data.alphabet) == "ACGU" and len(aligned.data.sequences[0]) == 183
     assert "alignment gaps" in aligned.notes[0]
 
 

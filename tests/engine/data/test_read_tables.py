@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import itertools
 import pickle
 import zipfile
 from datetime import datetime, time
@@ -108,6 +109,11 @@ def test_any_content_gives_data_or_one_line(contents):
         assert len(str(error).splitlines()) == 1
     else:
         assert len(found.all_rows) == len(found.row_labels) >= len(found.data) > 0
+
+
+def test_a_lone_name_in_upper_case_is_a_header():
+    lines = ["".join(letters) for letters in itertools.product("ACGT", repeat=3)]
+    assert look("\n".join(["OLIGO", *lines])).data.sequences == lines
 
 
 def test_text_is_not_converted():
@@ -341,3 +347,5 @@ def test_an_upload_is_never_a_path(tmp_path):
     assert preview(Upload(str(secret), str(secret)), separator="").data.sequences == [str(secret)]
     with pytest.raises(InputError, match="Cannot read .*nothing.csv"):
         read(tmp_path / "nothing.csv")
+    with pytest.raises(InputError, match="Cannot read"):
+        read("ACGT" * 100)

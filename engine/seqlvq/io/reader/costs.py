@@ -14,8 +14,8 @@ from ... import limits
 from ...alignment.costs import GAP, Costs
 from ...alignment.substitution import from_scores, matrix_names, scores_of, with_gaps
 from ...errors import InputError, Note, OptionName, listing
+from ..spreadsheet import clean
 from . import delimited
-from .cells import clean
 from .source import File, Records, Source, Upload
 from .workbook import Workbook, is_workbook
 

@@ -7,7 +7,7 @@ from collections import Counter
 
 from ... import limits
 from ...errors import InputError
-from .names import header_names
+from .clues import header_names
 from .source import CELLS, Records, Source
 
 DELIMITERS = "\t,;|"

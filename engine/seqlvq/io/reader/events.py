@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ...errors import OptionName
-from . import names
-from .cells import is_categorical, is_measurement
+from . import clues
+from .clues import is_categorical, is_measurement
 from .options import Column
 from .table import Table
 
@@ -20,18 +20,18 @@ def find_group(table: Table, offers: list[list[str]], label: str | None) -> str 
 
     `offers` are the candidates for the sequences, which in a log recur from row to row.
     """
-    called = names.named(table.columns, names.EVENT)
+    called = clues.named(table.columns, clues.EVENT)
     if any(len(run) > 1 and set(run).isdisjoint(called) for run in offers):
         return None  # a column for each position
     texts = [name for offer in offers for name in offer]
     if not (events := [name for name in called or texts if is_categorical(table.cells[name])]):
         return None
     orders, distinct = _orders(table), {name: len(set(c)) for name, c in table.cells.items()}
-    taken = {label, *called, *orders, *names.named(table.columns, names.LABEL)}
+    taken = {label, *called, *orders, *clues.named(table.columns, clues.LABEL)}
     taken |= set(events) if len(events) == 1 else set()
     recurring = [n for n in table.columns if n not in taken and 1 < distinct[n] < 0.9 * len(table)]
-    groups = [name for name in recurring if names.words(name) & names.GROUP_WORDS]
-    if names.named(texts, names.SEQUENCE) and not (groups and orders):
+    groups = [name for name in recurring if clues.words(name) & clues.GROUP_WORDS]
+    if clues.named(texts, (*clues.SEQUENCE, *clues.MOLECULE)) and not (groups and orders):
         return None
     if len(groups) == len(called) == 1 and orders and set(texts) <= {*taken, *recurring}:
         return table.guess("group", groups[0])
@@ -45,7 +45,7 @@ def find_group(table: Table, offers: list[list[str]], label: str | None) -> str 
 
 def _orders(table: Table) -> list[str]:
     """The columns of numbers or times that are called like an order."""
-    called = [name for name in table.columns if names.is_order(name)]
+    called = [name for name in table.columns if clues.is_order(name)]
     return [name for name in called if all(re.search(r"\d", cell) for cell in table.sample(name))]
 
 
@@ -64,7 +64,7 @@ def gather(
     for name, cells in table.cells.items():
         values[name] = [{cells[row] for row in rows} - {""} for rows in cases]
     varying = [name for name in table.columns if max(map(len, values[name])) > 1]
-    labels = [label] if label else names.named(table.columns, names.LABEL[:1])
+    labels = [label] if label else clues.named(table.columns, clues.LABEL[:1])
     for name in set(varying).intersection(labels):
         first = cases[[len(own) > 1 for own in values[name]].index(True)][0]
         cause = f"The label {name!r:.40} changes within this {group!r:.40}. If each row is a "
@@ -85,9 +85,9 @@ def gather(
 
 
 def _find_event(table: Table, varying: list[str]) -> str:
-    if len(called := names.named(table.columns, names.EVENT)) == 1:
+    if len(called := clues.named(table.columns, clues.EVENT)) == 1:
         return called[0]
-    free = [n for n in varying if n not in _orders(table) and not names.is_bookkeeping(n)]
+    free = [n for n in varying if n not in _orders(table) and not clues.is_bookkeeping(n)]
     found = [name for name in free if not is_measurement(table.sample(name))]
     return table.pick("It is not clear which column holds the events", "sequence", found)
 

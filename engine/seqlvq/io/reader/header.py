@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from ... import limits
 from ...errors import counted
-from .cells import clean, is_categorical
-from .names import header_names, key
+from ..spreadsheet import clean
+from .clues import header_names, is_categorical, key
 from .options import ReadOptions
 from .source import Records, Source
 from .table import Lines, Rows
@@ -83,7 +83,7 @@ def _is_header(row: Row, below: list[Row], known: frozenset[str]) -> bool | None
         if cell and (values := set(column) - {""}):
             if is_categorical(column):
                 (recurring if cell in values else novel).append(cell)
-            if _is_foreign(cell, values):
+            if re.search(r"[^\W\d]", cell) and _is_foreign(cell, values):
                 foreign.append(cell)
     names = header_names(row, known)
     if names > 1 or (names and not recurring) or header_names(novel + foreign, known):
@@ -94,10 +94,13 @@ def _is_header(row: Row, below: list[Row], known: frozenset[str]) -> bool | None
 
 
 def _is_foreign(cell: str, values: set[str]) -> bool:
-    """Whether a word has lower case where its column has none, or lacks the digits of all."""
-    if re.search("[a-z]", cell) and not any(re.search("[a-z]", value) for value in values):
+    """Whether a cell is written with other characters than the rest of its column."""
+    own, others = set(cell), set("".join(values))
+    if any(map(str.islower, own)) and not any(map(str.islower, others)):
         return True
-    return not re.search(r"\d", cell) and all(re.search(r"\d", value) for value in values)
+    if all(any(map(str.isdigit, value)) for value in values):
+        return not any(map(str.isdigit, own))
+    return len(values) >= 8 * len(own & others) + 8 and 3 * len(own - others) > len(own)
 
 
 def _width(source: Source, named: int, lines: Lines, strict: bool) -> int:

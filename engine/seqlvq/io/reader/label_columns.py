@@ -4,8 +4,8 @@ import re
 from itertools import groupby
 
 from ... import limits
-from . import names
-from .cells import is_categorical, is_measurement
+from . import clues
+from .clues import is_categorical, is_measurement
 from .options import FILE_NAME
 from .table import Table
 
@@ -31,7 +31,7 @@ def candidates(table: Table, taken: Taken) -> list[str]:
     found = [FILE_NAME] if len(set(stems)) > 1 else []
     for name in _free(table, taken):
         cells = list(filter(None, table.cells[name]))
-        if names.is_bookkeeping(name) or is_measurement(table.sample(name)):
+        if clues.is_bookkeeping(name) or is_measurement(table.sample(name)):
             continue
         if is_categorical(cells) and 2 <= len(set(cells)) <= limits.CLASSES:
             pairs = set(zip(stems, table.cells[name], strict=True))
@@ -42,7 +42,7 @@ def candidates(table: Table, taken: Taken) -> list[str]:
 
 def find(table: Table, taken: Taken, offers: list[str]) -> str | None:
     """The column that is called like labels, or else the only one of the `candidates`."""
-    if len(called := names.named(_free(table, taken), names.LABEL)) > 1:
+    if len(called := clues.named(_free(table, taken), clues.LABEL)) > 1:
         raise table.ask("Several columns are called like labels", "label", sorted(called))
     if called:
         return called[0]
@@ -57,7 +57,7 @@ def find(table: Table, taken: Taken, offers: list[str]) -> str | None:
 def find_ids(table: Table, taken: Taken) -> str | None:
     """The column that is called like ids, or else an early one without repeats."""
     free = _free(table, taken)
-    if called := names.named(free, names.ID) or [n for n in free if "id" in names.words(n)]:
+    if called := clues.named(free, clues.ID) or [n for n in free if "id" in clues.words(n)]:
         return called[0]
     for name in free[:2]:
         if len(set(sample := table.sample(name))) == len(sample) > 0 and not is_measurement(sample):

@@ -4,8 +4,6 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from ...data.alphabet import Symbols
 from ...data.dataset import Dataset
 from .options import ReadOptions
@@ -34,10 +32,6 @@ class Preview:
     def class_counts(self) -> dict[Any, int]:
         counts = Counter(() if self.data.labels is None else self.data.labels.tolist())
         return {label: counts[label] for label in self.data.classes.tolist()}
-
-    @property
-    def lengths(self) -> np.ndarray:
-        return np.array([len(sequence) for sequence in self.data.sequences])
 
     def first_rows(self, count: int = 5) -> list[tuple[str, Any, Symbols]]:
         """The id, label and sequence of the first rows."""

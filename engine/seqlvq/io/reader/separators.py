@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 
-from .cells import is_measurement
+from .clues import is_measurement
 from .messages import Subject
 
 LISTS = "[]"
@@ -45,13 +45,14 @@ def find(sample: list[str], table: Subject) -> str:
     marks = [mark for mark in SEPARATORS if any(len(tokens(cell, mark)) > 1 for cell in sample)]
     for mark in marks:
         separates = _separates(mark, sample)
-        if separates is None:
-            raise table.ask(f"{mark!r} may separate tokens or be a symbol", "separator", [mark, ""])
-        if separates and is_measurement([t for cell in sample for t in tokens(cell, mark)]):
+        if separates is False:
+            continue
+        if is_measurement([token for cell in sample for token in tokens(cell, mark)]):
             cause = "These look like measurements. Make them into symbols first; or else they are"
             raise table.ask(f"{cause} codes", "separator", [mark])
-        if separates:
-            return table.guess("separator", mark)
+        if separates is None:
+            raise table.ask(f"{mark!r} may separate tokens or be a symbol", "separator", [mark, ""])
+        return table.guess("separator", mark)
     return table.guess("separator", "") if marks else ""
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from statistics import fmean
 
-from . import names
-from .cells import is_categorical, is_measurement
+from . import clues
+from .clues import is_categorical, is_measurement
 from .options import Column
 from .table import Table
 
@@ -41,7 +41,7 @@ def as_option(table: Table, columns: list[str]) -> str | list[str]:
 def find(table: Table, offers: list[list[str]]) -> list[str]:
     """The one of the `candidates` that its name settles, or else the only one."""
     first = offers[0] if offers else []
-    if len(offers) == 1 and (len(table.columns) == 1 or names.named(first, names.SEQUENCE)):
+    if len(offers) == 1 and (len(table.columns) == 1 or clues.named(first, clues.SEQUENCE)):
         return first
     measured = sum(is_measurement(table.sample(name)) for name in table.columns)
     if measured >= max(SHORTEST_RUN, len(table.columns) - 2) and not any(
@@ -58,14 +58,14 @@ def find(table: Table, offers: list[list[str]]) -> list[str]:
 
 def candidates(table: Table, label: str | None) -> list[list[str]]:
     """The columns and runs that may hold the sequences: just one, if the file is clear."""
-    excluded = {label, *names.named(table.columns, names.LABEL[:1])}
+    excluded = {label, *clues.named(table.columns, clues.LABEL[:1])}
     samples = {name: table.sample(name) for name in table.columns if name not in excluded}
-    called = names.named(samples, names.SEQUENCE)
+    called = clues.named(samples, clues.SEQUENCE)
     # "seq" is also short for a sequence number.
     if called := [name for name in called if not _counts_rows(table.cells[name])]:
         return [[name] for name in called]
     for name, cells in list(samples.items()):
-        other = names.is_bookkeeping(name) or names.named([name], names.ID)
+        other = clues.is_bookkeeping(name) or clues.named([name], clues.ID)
         if other or is_measurement(cells) or _counts_rows(table.cells[name]):
             del samples[name]
     runs = _runs(table, samples)

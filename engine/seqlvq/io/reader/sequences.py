@@ -76,7 +76,7 @@ def preview(files: File | Iterable[File], **options: Any) -> Preview:
     except InputError as error:
         raise table.error(*error.args) from None
 
-    if data.labels is None and label:
+    if label and set(labels) == {None}:
         table.note(f"The label column {label!r:.40} is empty.")
     elif data.labels is None and given.label is None and label_offers:
         where = f" may be one of {listing(label_offers)}."

@@ -7,6 +7,7 @@ import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -37,7 +38,7 @@ File = str | os.PathLike[str] | Upload
 
 def files_in(files: File | Iterable[File]) -> Iterator[File]:
     """The files that are given, with each folder replaced by the data files in it."""
-    if isinstance(files, str | os.PathLike) and Path(files).expanduser().is_dir():
+    if isinstance(files, str | os.PathLike) and _is_folder(files):
         inside = sorted(Path(files).expanduser().iterdir())
         yield from (path for path in inside if path.is_file() and not _NO_DATA.match(path.name))
     elif isinstance(files, str | os.PathLike | Upload):
@@ -89,9 +90,8 @@ class Source(Subject):
         except UnicodeDecodeError as error:
             line = len(error.object[: error.start + 1].splitlines())
             excel = "; Excel on Windows needs ", OptionName("encoding", "cp1252"), "."
-            raise self.error(
-                f"This is not {error.encoding}. ", *advice, *excel, line=line
-            ) from None
+            cause = f"This is not {error.encoding} text. "
+            raise self.error(cause, *advice, *excel, line=line) from None
         except (LookupError, ValueError):
             raise InputError(f"There is no encoding called {self.encoding!r:.40}.") from None
         if "\0" in text:
@@ -102,6 +102,12 @@ class Source(Subject):
     def head(self) -> list[str]:
         """The first lines that are not blank, to recognise the format by."""
         return [line for line in self.text[: 2**18].split("\n") if line.strip()][:200]
+
+
+def _is_folder(path: str | os.PathLike[str]) -> bool:
+    with suppress(OSError):  # such as a name that is too long; reading it says so
+        return Path(path).expanduser().is_dir()
+    return False
 
 
 def _from_disk(path: str | os.PathLike[str]) -> bytes:

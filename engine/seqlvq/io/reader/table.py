@@ -7,9 +7,9 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ...errors import InputError, counted
-from .cells import DESTROYED, clean
+from ..spreadsheet import DESTROYED, clean
+from .clues import key, role
 from .messages import Subject
-from .names import key, role
 from .options import FILE_NAME, Column
 from .source import CELLS, Source
 

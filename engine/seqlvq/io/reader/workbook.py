@@ -12,8 +12,8 @@ from typing import Any
 
 from ... import limits
 from ...errors import InputError
-from .cells import UNCALCULATED
-from .names import header_names
+from ..spreadsheet import UNCALCULATED
+from .clues import header_names
 from .source import Records, Source
 
 CELL_BYTES = 16  # less than any stored cell takes, so that only far-off stray cells are refused
@@ -94,7 +94,7 @@ def _shown(cell: Any) -> str:
         value = datetime(1900, 1, 1) + value
     if isinstance(value, time):
         value = datetime.combine(date(1900, 1, 1), value)
-    if isinstance(value, date):  # always in the one form that `cells.DESTROYED` knows
+    if isinstance(value, date):  # always in the one form that `DESTROYED` knows
         return f"{value:%Y-%m-%d %H:%M:%S}"
     if isinstance(value, bool) or value % 1:
         return str(value).upper()

@@ -1,7 +1,7 @@
-"""What column names say about their columns."""
+"""What a column's name and its values say about it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 # In order of preference. A name of an earlier group settles a choice against a later one.
 SEQUENCE = ({"sequence", "sequences"}, {"seq", "seqs"})
@@ -10,20 +10,36 @@ LABEL = (
     {"target", "category", "y"},
 )
 ID = ({"id", "ids", "identifier"}, {"accession", "name"})
+MOLECULE = ({"dna", "rna", "peptide", "protein", "cdr3"},)
 EVENT = ({"event", "eventname", "eventtype", "activity", "conceptname"}, {"action", "state"})
 
 # Words that mark a row as the header, but do not settle which column is which.
 _HEADER_WORDS = {
     *(name for group in (*SEQUENCE, *LABEL, *ID) for name in group if len(name) > 1),
-    *("dna", "rna", "peptide", "protein", "cdr3", "string", "word", "text", "tokens", "events"),
-    *("type", "group", "family", "species", "language", "event", "activity"),
+    *MOLECULE[0],
+    *("string", "word", "text", "tokens", "events", "event", "activity"),
+    *("type", "group", "family", "species", "language"),
 }
 GROUP_WORDS = {"id", "pid", "case", "trace", "session", "user", "person", "patient", "subject"}
 _ORDER_WORDS = {
     *("time", "timestamp", "date", "datetime", "year", "month", "week", "day", "age", "wave"),
-    *("t", "step", "order", "position", "period", "visit", "seq"),
+    *("t", "ts", "step", "order", "position", "period", "visit", "seq"),
 }
 _BOOKKEEPING = {"id", "index", "length", "len", "split", "fold", "date", "comment"}
+_MEASUREMENT = re.compile(
+    r"[-+]?\d*[.,]\d*[1-9]0*([eE][-+]?\d+)?|\d{4}[-/]\d\d[-/]\d\d.*|\d\d?[./]\d\d?[./]\d{4}.*"
+)
+
+
+def is_categorical(cells: Sequence[str]) -> bool:
+    """Whether values recur, as labels do."""
+    distinct = len(set(cells))
+    return distinct < len(cells) and distinct <= len(cells) / 2 + 1
+
+
+def is_measurement(cells: Sequence[str]) -> bool:
+    """Whether most values are fractional numbers or dates."""
+    return 2 * sum(bool(_MEASUREMENT.fullmatch(cell)) for cell in cells) > len(cells)
 
 
 def key(name: str) -> str:
@@ -46,12 +62,14 @@ def named(names: Iterable[str], groups: tuple[set[str], ...]) -> list[str]:
 
 def role(name: str) -> str:
     """The same for names that mean the same column in different files, such as Class and label."""
-    return next((min(g[0]) for g in (SEQUENCE, LABEL[:1]) if named([name], g)), key(name))
+    if named([name], SEQUENCE):
+        return "sequence"
+    return "label" if named([name], LABEL[:1]) else key(name)
 
 
 def is_bookkeeping(name: str) -> bool:
     """Whether a column of this name holds neither sequences nor labels."""
-    return bool(words(name) & _BOOKKEEPING)
+    return bool(words(name) & _BOOKKEEPING) or key(name) in ("time", "timestamp", "ts")
 
 
 def is_order(name: str) -> bool:

@@ -1,7 +1,6 @@
-"""Text in cells: what kind it is, and how it gets through a spreadsheet."""
+"""Text in cells: keeping it text in a spreadsheet, and getting it back."""
 
 import re
-from collections.abc import Sequence
 
 UNCALCULATED = "#FORMULA!"  # stands for a formula that was saved without its result
 # What is left of text that a spreadsheet took for a formula, a long number or a date.
@@ -9,23 +8,9 @@ DESTROYED = re.compile(
     r"#(FORMULA!|NAME\?|VALUE!|REF!|N/A|DIV/0!|NUM!|NULL!|ERROR!|SPILL!)"
     r"|\d([.,]\d+)?E\+\d\d+|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"
 )
-_MEASUREMENT = re.compile(
-    r"[-+]?\d*[.,]\d*[1-9]0*([eE][-+]?\d+)?|\d{4}[-/]\d\d[-/]\d\d.*|\d\d?[./]\d\d?[./]\d{4}.*"
-)
 _PADDED = re.compile(r"\A'*[\s\u200b\ufeff]|[\s\u200b\ufeff]'*\Z")
 _FORMULA = re.compile(r"'*[=+\-@]")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?", re.ASCII)
-
-
-def is_categorical(cells: Sequence[str]) -> bool:
-    """Whether values recur, as labels do."""
-    distinct = len(set(cells))
-    return distinct < len(cells) and distinct <= len(cells) / 2 + 1
-
-
-def is_measurement(cells: Sequence[str]) -> bool:
-    """Whether most values are fractional numbers or dates."""
-    return 2 * sum(bool(_MEASUREMENT.fullmatch(cell)) for cell in cells) > len(cells)
 
 
 def protect(text: str) -> str:
