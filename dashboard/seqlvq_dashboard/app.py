@@ -49,7 +49,7 @@ class Visit:
         self._document.on_event("document_ready", lambda _: call(self._loaded.set))
         self._browser = Browser(self._link.state.theme, call, self)
         # It also declares `Html` to the browser, which learns of no new kind of model later.
-        self._note = Html(call)
+        self._note = Html(lambda *_, **__: None)
         self._say(el("span.spinner"), "Preparing…")
         self.root = pn.Column(self._browser, self._note, margin=0)
 
@@ -68,7 +68,7 @@ class Visit:
                 "Escape": store.escape,
             }
             if key in actions:
-                session.attempt(actions[key])
+                session.attempt(actions[key], control=key)
 
     def resized(self, rem: int) -> None:
         self._rem = rem

@@ -1,6 +1,7 @@
-"""`open_page(**query)` opens the dashboard in Chromium, against a server in this process."""
+"""`open_page(**query)` opens the dashboard in a browser, against a server in this process."""
 
 import logging
+import os
 import queue
 import shutil
 import threading
@@ -128,15 +129,21 @@ def server():
 
 
 @pytest.fixture(scope="module")  # Playwright occupies the thread's event loop while it is open
-def chromium():
-    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs chromium on the PATH")
+def context():
+    """Chromium, or the browser that SEQLVQ_BROWSER names."""
+    name = os.environ.get("SEQLVQ_BROWSER", "chromium")
+    if not (path := shutil.which(name) or shutil.which(f"{name}-browser")):
+        pytest.skip(f"needs {name} on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path).new_context()
+        if name.startswith("firefox"):
+            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        else:
+            browser = playwright.chromium.launch(executable_path=path)
+        yield browser.new_context()
 
 
 @pytest.fixture
-def open_page(chromium, server, monkeypatch, caplog):
+def open_page(context, server, monkeypatch, caplog):
     """Afterwards it asserts that nothing went wrong, and that no request left the server."""
     (url, loop), faults, sessions = server, [], []
 
@@ -149,8 +156,9 @@ def open_page(chromium, server, monkeypatch, caplog):
         if not request.url.startswith((url, "blob:", "data:")):
             faults.append(f"outside request: {request.url}")
 
-    def open_page(size=(1280, 720), script="", **query):
-        page = chromium.new_page()
+    def open_page(size=(1280, 720), script="", bare=False, **query):
+        query = query if bare else {"preset": "defaults"} | query
+        page = context.new_page()
         page.add_init_script(script)
         page.set_viewport_size({"width": size[0], "height": size[1]})
         page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
@@ -164,7 +172,7 @@ def open_page(chromium, server, monkeypatch, caplog):
     logging.disable(logging.INFO)  # captured records would keep closed tabs alive
     yield open_page
     logging.disable(logging.NOTSET)
-    for page in chromium.pages:
+    for page in context.pages:
         page.close()
     logged = [record for record in caplog.get_records("call") if record.levelname == "ERROR"]
     assert faults + logged == []

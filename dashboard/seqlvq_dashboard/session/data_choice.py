@@ -48,6 +48,13 @@ class DataChoice:
             raise InputError(f"dataset must be one of {', '.join(DATASETS)}, not {name!r:.40}.")
         return cls(name, (4, 5, 6), 165) if name.startswith("chromosomes") else cls(name)
 
+    def presets(self) -> dict[str, Settings]:
+        return {
+            "teaching": Settings.teaching(),
+            "paper": self.paper_settings(),
+            "defaults": Settings(),
+        }
+
     def paper_settings(self) -> Settings:
         """Chromosomes are aligned with so many gaps that the paper's step would overshoot."""
         return Settings.paper(hebbian_rate=5e-5) if self.kind == "chromosomes" else Settings.paper()

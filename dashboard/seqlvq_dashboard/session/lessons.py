@@ -1,4 +1,7 @@
-"""The guided lessons. tests/dashboard/test_lessons.py checks each step's claims on real runs."""
+"""The guided lessons. Names in braces are `Facts` of the run that is shown.
+
+tests/dashboard/test_lessons.py checks the other claims on real runs.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -43,33 +46,71 @@ class Lesson:
 _TWO_STATES = KernelOptions(n_states=2, topology="ergodic")
 
 LESSONS = {
+    "first": Lesson(
+        "First steps",
+        "replacement",
+        (
+            Step(
+                "How alike are the two strings {pair}? The Alignment tab writes one above the "
+                "other. To turn one into the other takes {edits}.",
+                TEACHING,
+            ),
+            Step(
+                "The scoring matrix gives each edit a cost, drawn as a bar below its column. The "
+                "costs add up to a distance of {distance}. No alignment is cheaper: the table "
+                "beside it tries them all, and the line is the best way through.",
+                TEACHING,
+            ),
+            Step(
+                "Each class has a prototype, a diamond on the map. This string is {verdict}. "
+                "That is all there is to LVQ, and so far it gets {test} of the test strings right.",
+                TEACHING,
+            ),
+            Step(
+                "Now the string asks for an update: edits that lead to its own class should get "
+                "cheaper (blue), and those that lead to the other dearer (red). That would lower "
+                "the loss. Press Slow motion to follow it.",
+                TEACHING,
+                view={"tab": "Update"},
+            ),
+            Step(
+                "An epoch adds up the wishes of all training strings, and takes one small step. "
+                "The cheapest replacements are now {cheapest_swaps}, and the test accuracy is "
+                "{test}, from {start}. Press Play for more.",
+                TEACHING,
+                1,
+                view={"cost_mode": "change"},
+            ),
+        ),
+    ),
     "replacement": Lesson(
         "Paper 1: replacements",
         "replacement",
         (
             Step(
                 "The classes differ in their two middle letters; swapping A with B, or C with D, "
-                "is noise. With the paper's settings and fixed costs, the noise wins: watch the "
-                "test accuracy stay between about 50% and 80%.",
+                "is noise. With the Paper preset and fixed costs, the noise counts as much as "
+                "the signal: the test accuracy is {test} at epoch {epoch}, where chance is {chance}.",
                 PAPER_FIXED,
                 EPOCHS,
             ),
             Step(
-                "Now the paper's Hebbian rule changes the scoring matrix in every third epoch. "
-                "A ↔ B and C ↔ D become the cheapest edits, and the test accuracy reaches 100%.",
+                "Now the Hebbian rule changes the scoring matrix in every third epoch. At epoch "
+                "{epoch}, the cheapest replacements are {cheapest_swaps}, and the test accuracy "
+                "is {test}.",
                 PAPER,
                 EPOCHS,
             ),
             Step(
-                "The teaching preset finds the same two swaps by the full gradient, in small steps "
-                "that you can follow. Afterwards, press Stability above the scoring matrix to see "
-                "which costs would come out alike on other samples.",
+                "The Teaching preset follows the full gradient, in small steps. The accuracy "
+                "climbs from {start} to {test}, and the cheapest replacements are "
+                "{cheapest_swaps}. Press Stability to see which costs other samples would give too.",
                 TEACHING,
                 TEACHING_EPOCHS,
             ),
             Step(
-                "The kernel matrix now has a clear block for each class. Drag the epoch slider "
-                "back to 0, and the blocks fade: learning the costs made them.",
+                "As the Paper preset learns, the kernel matrix gets a clear block for each class. "
+                "Drag the epoch slider back to 0, and the blocks fade: the costs made them.",
                 PAPER,
                 EPOCHS,
                 view={"matrix_mode": "kernel"},
@@ -82,21 +123,24 @@ LESSONS = {
         (
             Step(
                 "These are random strings of 10 letters and of 12, so only gaps tell the classes "
-                "apart. With the paper's settings and fixed costs, the test accuracy stays at "
-                "around 60%, not far above chance.",
+                "apart. With the Paper preset and fixed costs, the test accuracy is {test} at "
+                "epoch {epoch}, where chance is {chance}.",
                 PAPER_FIXED,
                 EPOCHS,
             ),
             Step(
-                "The paper's Hebbian rule makes every gap (the last row and column) dearer than "
-                "any replacement, and the test accuracy reaches 100%.",
+                "The Hebbian rule makes gaps (the last row and column) dearer than replacements. "
+                "At epoch {epoch}, they cost {gap_range}, against {swap_range}. The test "
+                "accuracy is {test}.",
                 PAPER,
                 EPOCHS,
             ),
             Step(
-                "seqlvq's defaults make the gaps far dearer too, and get to about 100% as well. "
-                "Their prototypes are freer, so that even fixed costs (dashed) usually pass 75%.",
-                epochs=EPOCHS,
+                "The Teaching preset gets there in small steps: gaps cost {gap_range}, and "
+                "replacements {swap_range}. The test accuracy is {test}; fixed costs (dashed) "
+                "get {fixed}.",
+                TEACHING,
+                TEACHING_EPOCHS,
             ),
         ),
     ),
@@ -106,23 +150,23 @@ LESSONS = {
         (
             Step(
                 "The band patterns of chromosomes 4, 5 and 6 (the paper does not name its three). "
-                "With the paper's settings, fixed costs already get about nine in ten right, or "
-                "more. The Prototypes tab shows typical ones.",
+                "With the Paper preset, fixed costs already get {test} right. The Prototypes tab "
+                "shows an exemplar of each.",
                 PAPER_FIXED,
                 EPOCHS,
                 view={"tab": "Prototypes"},
             ),
             Step(
-                "The Hebbian rule, with a smaller step than on the short strings, gains about 2 "
-                "points on real chromosomes, where the paper reports 5. The cheapest swaps are "
-                "between neighbouring steps in density, such as A ↔ B.",
+                "The Hebbian rule, with a smaller step than on short strings, gets {test} against "
+                "{fixed}; the paper reports a gain of 5 points. The letters are steps in density, "
+                "in order, and the cheapest replacements are {cheapest_swaps}.",
                 PAPER_CHROMOSOMES,
                 EPOCHS,
             ),
             Step(
-                "With seqlvq's defaults the test accuracy passes 95%, and fixed costs come close. "
-                "The cheapest gap is now that of =, which means no change in density: stretching "
-                "a band matters least.",
+                "The Defaults have freer prototypes: {test} with learned costs, and {fixed} with "
+                "fixed costs. The cheapest gap is that of {cheapest_gap}. The sign = means no "
+                "change in density, so its gap only stretches a band.",
                 epochs=EPOCHS,
             ),
         ),
@@ -133,8 +177,8 @@ LESSONS = {
         (
             Step(
                 "Each DNA sequence has 30 of each letter. To the count kernel all are the same: "
-                "the kernel matrix has one colour, and the SVM below it can only guess. (The "
-                "other views still show the run on alignment.)",
+                "its matrix has one colour, and an SVM gets {svm count}. (The other views still "
+                "show the run on alignment.)",
                 kernel=KernelChoice("count"),
                 view={"tab": "Sequences"},
             ),
@@ -147,21 +191,21 @@ LESSONS = {
             ),
             Step(
                 "The marginalized kernel counts each letter once for each hidden state. The "
-                "classes differ in which letters lie in which region, so the kernel matrix has "
-                "two blocks, and the SVM gets about 100%.",
+                "classes differ in which letters lie in which region, so its matrix has two "
+                "blocks, and the SVM gets {svm marginalized}.",
                 kernel=KernelChoice("marginalized", _TWO_STATES),
                 view={"tab": "Kernels", "kernels_part": "states"},
             ),
             Step(
-                "Neighbours are context too: counting words of three letters, and alignment, also "
-                "get 90% or more. But compare their target alignment with the marginalized "
-                "kernel's: hidden states give the cleaner blocks.",
+                "Neighbours are context too: counting words of three letters gets {svm count}. "
+                "But its target alignment is {target count}, and the marginalized kernel's "
+                "{target marginalized}: hidden states give the cleaner blocks.",
                 kernel=KernelChoice("count", _TWO_STATES.replace(k=3)),
                 view={"tab": "Kernels"},
             ),
             Step(
                 "LVQ needs only distances, so it can run on the marginalized kernel. The map shows "
-                "two clusters, and the test accuracy is about 100%.",
+                "two clusters, and the test accuracy is {test}.",
                 epochs=EPOCHS,
                 kernel=KernelChoice("marginalized", _TWO_STATES, drives=True),
                 view={"tab": "Mistakes"},
@@ -174,21 +218,22 @@ LESSONS = {
         (
             Step(
                 "Two sequences are alike if the same Markov chains explain both. At trust 0 the "
-                "chains come from the prior, and hardly any suits two sequences: off its diagonal, "
-                "the kernel matrix is nearly all dark.",
+                "chains come from the prior, and hardly any suits two sequences. A typical value "
+                "of the kernel is {typical mi-markov}.",
                 kernel=KernelChoice("mi-markov", KernelOptions(trust=0.0)),
                 view={"enlarged": "Kernel matrix"},
             ),
             Step(
                 "At full trust the chains come from the posterior given all training sequences. "
-                "They barely differ, so most pairs look much alike, and the matrix is bright.",
+                "They barely differ, so most pairs look much alike. A typical value is now "
+                "{typical mi-markov}.",
                 kernel=KernelChoice("mi-markov", KernelOptions(trust=100.0)),
                 view={"enlarged": "Kernel matrix"},
             ),
             Step(
-                "The default lies between, where a typical value is about ½ and the two blocks "
-                "stand out more than at either end. Drag the Trust slider. On data this easy, "
-                "the SVM does well at all three settings.",
+                "The default lies between, and the two blocks stand out more than at either end. "
+                "Drag the Trust slider. Here a typical value is {typical mi-markov}, and the SVM "
+                "gets {svm mi-markov}.",
                 kernel=KernelChoice("mi-markov"),
                 view={"enlarged": "Kernel matrix"},
             ),
@@ -205,7 +250,18 @@ def show_step(player: Player, name: str, index: int) -> None:
     step, data = lesson.steps[index], lesson.data
     settings = step.settings.replace(seed=state.settings.seed)
     view = {key: getattr(State, key) for key in _USUAL_VIEW} | step.view
+    if not state.lesson:
+        player.store.set(before_lesson=state)
     player.store.set(lesson=(name, index), kernel=step.kernel, stop_every=None, **view)
     player.start(data, settings)
     if step.epochs:
         player.play(until=step.epochs)
+
+
+def is_set_up(state: State) -> bool:
+    """Whether the run is still the one that the lesson's step speaks of."""
+    assert state.lesson
+    lesson = LESSONS[state.lesson[0]]
+    step = lesson.steps[state.lesson[1]]
+    same = state.settings == step.settings.replace(seed=state.settings.seed)
+    return same and state.data == lesson.data and state.kernel.drives == step.kernel.drives

@@ -29,6 +29,14 @@ _VIEWS = {  # each parameter's field of the state, and its values
     "matrix": ("matrix_mode", ("distances", "kernel")),
     "speed": ("speed", tuple(SPEEDS)),
 }
+OFFERED: dict[str, Recipe] = {}
+"""The data that `show` has handed to this process's server, by a link's `shown`."""
+
+_FIRST = {"shown": 0, "dataset": 1, "kernel": 2, "preset": 3}  # as other parameters build on them
+_NAMES = {
+    *(*_FIRST, *_VIEWS, *DATA_OPTIONS, *Settings.names(), *KernelOptions.names()),
+    *("lvq", "epoch", "changes", "stop_every", "class", "lesson", "theme", "type"),
+}
 _SHOWN = "kernel", "stop_every", "lesson", *(name for name, _ in _VIEWS.values())
 
 
@@ -44,8 +52,10 @@ class Link:
 
     @classmethod
     def read(cls, query: Mapping[str, str]) -> Link:
-        link = cls()
-        for name in sorted(query, key=lambda name: name not in ("dataset", "kernel")):
+        """The bare address opens on the teaching preset, and any other on the defaults."""
+        link, known = cls(), {name: text for name, text in query.items() if name in _NAMES}
+        query = known or {"preset": "teaching"}
+        for name in sorted(query, key=lambda name: _FIRST.get(name, len(_FIRST))):
             try:
                 link.take(name, query[name])
             except InputError as error:
@@ -59,15 +69,22 @@ class Link:
         store.set(**{name: getattr(state, name) for name in _SHOWN})
         recipe = Recipe(state.data, state.settings, state.kernel.driver)
         player.fulfil(Request(recipe, self.epochs, tuple(self.changes), self.shown_class))
-        store.set(theme=state.theme, sidebar=state.sidebar, enlarged=None)
+        store.set(theme=state.theme, sidebar=state.sidebar, enlarged=None, before_lesson=None)
         if self.problems:
-            store.set(notice="Part of the link was left out. " + " ".join(self.problems[:3]))
+            store.fail(InputError("Part of the link was left out. " + " ".join(self.problems[:3])))
 
     def take(self, name: str, text: str) -> None:
         state = self.state
         change: dict[str, Any] = {}
         if name == "dataset":
             change = {"data": DataChoice.built_in(text)}
+        elif name == "shown":
+            if text not in OFFERED:
+                raise InputError("Its data are no longer shown. Call show again.")
+            change = {"data": OFFERED[text].data, "settings": OFFERED[text].settings}
+        elif name == "preset":
+            presets = state.data.presets()
+            change = {"settings": presets[_one_of(name, text, *presets)]}
         elif name in DATA_OPTIONS:
             change = {"data": state.data.with_text(name, text)}
         elif name == "kernel":
@@ -99,7 +116,7 @@ class Link:
         elif name == "type":
             large = _one_of(name, text, "normal", "large") == "large"
             change = {"theme": replace(state.theme, large=large), "sidebar": not large}
-        elif name in Settings.names():
+        else:
             value = Settings.parse(name, text)
             change = {"settings": state.settings.replace(**{name: value})}
         self.state = replace(state, **change)

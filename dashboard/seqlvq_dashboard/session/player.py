@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 MOST_WAITING = 20  # commands, so that a held key does not pile up minutes of work
 MOST_UPLOADS = 8
+_ALWAYS_KEPT = "seed", "start_costs", "landmarks"
+_AROUND_LESSONS = "settings", "kernel", "stop_every", "tab", "enlarged", "cost_mode", "matrix_mode"
 _RUN = "run"  # the purpose of the memory that a run's tables take
 
 Action = Callable[["Run"], object]
@@ -67,14 +69,30 @@ class Player:
             self.play()
 
     def switch(self, data: DataChoice) -> None:
-        """A new run on other data, with all else as it is."""
-        state = self.state
+        """A new run on other data. Settings that suited a built-in set do not pass to own data."""
+        self._leave_lesson()
+        state, settings = self.state, self.state.settings
+        if data.own is not None and state.data.own is None:
+            settings = Settings(**{name: getattr(settings, name) for name in _ALWAYS_KEPT})
         data = replace(data, test_size=state.data.test_size)
-        self.fulfil(Request(Recipe(data, state.settings, state.kernel.driver), inherits=True))
+        self.fulfil(Request(Recipe(data, settings, state.kernel.driver), inherits=True))
+
+    def end_lesson(self) -> None:
+        """Go back to the run from before it, or else start its data on the defaults."""
+        if not self.state.lesson:  # the second click of two
+            return
+        before = self.state.before_lesson
+        self._leave_lesson()
+        if before and before.history:
+            self._ask_for(before.recipe)
+            self._replace(Version(before.recipe, before.bench, before.history, before.snapshot))
+        else:
+            self.start()
 
     def adopt(self, history: History, recipe: Recipe) -> None:
         """Go on with a run that was made earlier."""
         bench = Bench.of(history.train, history.test, recipe.settings)
+        self._leave_lesson()
         self._ask_for(recipe)
         self._replace(Version(recipe, bench, history, history.last))
 
@@ -258,9 +276,16 @@ class Player:
         self._show(version)
 
     def _return_to(self, version: Version) -> None:
+        self._leave_lesson()
         self._ask_for(version.recipe)
         self._show(version)
-        self.store.set(lesson=None)
+
+    def _leave_lesson(self) -> None:
+        """Put back the controls that it has set."""
+        if self.state.lesson:
+            before = self.state.before_lesson or State()
+            controls = {name: getattr(before, name) for name in _AROUND_LESSONS}
+            self.store.set(lesson=None, before_lesson=None, **controls)
 
     def _show(self, version: Version) -> None:
         state, recipe, bench = self.state, version.recipe, version.bench

@@ -26,16 +26,17 @@ class Session:
         self.player = Player(self.store, self.jobs)
         self.intake = Intake(self.store, self.jobs, self.player)
 
-    def attempt(self, action: Callable[..., object], *arguments: Any) -> None:
+    def attempt(self, action: Callable[..., object], *arguments: Any, control: str = "") -> None:
         """Do what the user asked for, on the loop; if that fails, the page says why."""
 
         def act() -> None:
             if self.closed:
                 return
             try:
+                self.store.move_on(control)
                 action(*arguments)
             except Exception as error:
-                self.store.fail(error)
+                self.store.fail(error, control)
             self.store.touch()  # the control waits for a frame, to show what became of its value
 
         self._loop.call_soon_threadsafe(act)

@@ -115,6 +115,7 @@ class State:
     kernels_part: str = "compare"
 
     lesson: tuple[str, int] | None = None  # its name, and the step
+    before_lesson: State | None = None
     tuning: Tuning = Tuning()
     files: Files = Files()
 

@@ -2,12 +2,15 @@
 
 import asyncio
 import logging
+import time
 from dataclasses import replace
 from typing import Any
 
 from seqlvq import InputError
 
 from .state import Selection, State
+
+READING_SECONDS = 2
 
 
 class Store:
@@ -18,6 +21,7 @@ class Store:
         self.changed = asyncio.Event()
         self.drawn = asyncio.Event()  # set while the painter waits for a new state
         self._watchers = [self.changed]
+        self._failed: tuple[str, float] = "", 0.0  # which control caused the notice, and when
 
     def watch(self) -> asyncio.Event:
         """A new event that every change sets."""
@@ -62,7 +66,14 @@ class Store:
         self.dismiss()
         self.set(enlarged=None)
 
-    def fail(self, error: Exception) -> None:
+    def move_on(self, control: str) -> None:
+        """A notice goes when its control is used again or, once it could be read, any other."""
+        cause, when = self._failed
+        if control and (control == cause or time.monotonic() - when > READING_SECONDS):
+            self.set(notice=None)
+
+    def fail(self, error: Exception, control: str = "") -> None:
+        self._failed = control, time.monotonic()
         self.set(notice=describe(error))
 
 

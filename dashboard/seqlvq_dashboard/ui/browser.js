@@ -49,11 +49,13 @@ function sendKeys(model) {
   function ourKey(event) {
     const target = event.composedPath()[0]
     const typing = target.matches?.("textarea, input:not([type=range], [type=checkbox])")
-    if (model.modal || typing || event.altKey) return null
+    if (model.modal || event.altKey) return null
+    if (event.key === "Escape") return event.key
+    if (typing) return null
     if (event.ctrlKey || event.metaKey) {
       return event.key.toLowerCase() === "z" ? (event.shiftKey ? "Redo" : "Undo") : null
     }
-    const taken = tabbing && target !== document.body && event.key !== "Escape"
+    const taken = tabbing && target !== document.body
     return KEYS.has(event.key) && !taken ? event.key : null
   }
 
@@ -63,7 +65,7 @@ function sendKeys(model) {
     if (!key) return
     event.preventDefault()
     if (!(event.repeat && key === " ")) model.send_msg({key})
-  })
+  }, true)
   addEventListener("keyup", (event) => ourKey(event) && event.preventDefault())
 }
 
@@ -79,10 +81,10 @@ function stored(kind, name, value) {
 
 // The address leads back to the run, and the tab's own storage to the whole session.
 function keepTab(model) {
-  const name = `seqlvq ${location.pathname}`
+  const name = `seqlvq ${location.pathname} ${window.name}` // a notebook's frames share a tab
   const browser =
-    stored("localStorage", name) ??
-    stored("localStorage", name, crypto.getRandomValues(new Uint32Array(3)).join(""))
+    stored("localStorage", "seqlvq") ??
+    stored("localStorage", "seqlvq", crypto.getRandomValues(new Uint32Array(3)).join(""))
   const before = stored("sessionStorage", name) ?? {key: ""}
   model.send_msg({hello: [browser, before.key, before.query === location.search, !!before.guarded]})
 

@@ -1,7 +1,7 @@
 """Bokeh figures that follow the theme, are built once, and then only get new data."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -68,6 +68,8 @@ class Chart:
                 span.syncable = False
         plot.axis.major_label_policy = models.NoOverlap(min_distance=1)
         plot.js_on_event(events.DoubleTap, models.CustomJS(code=_RESET))
+        reset = models.CustomJS(args={"plot": plot}, code="setTimeout(() => plot.reset.emit())")
+        plot.toolbar.js_on_change("tags", reset)
         self.pane = pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0)
         self.borders, self._square = tuple(borders), square
         self._roles: list[tuple[models.Model, str, str]] = []
@@ -186,6 +188,14 @@ class Chart:
     def _is_new(self, key: Any, value: Any) -> bool:
         new, self._known[key] = self._known.get(key) != value, value
         return new
+
+
+def reset_zoom(parts: Iterable[Any]) -> None:
+    """For those of a view's parts that are charts."""
+    for part in parts:
+        if isinstance(part, pn.pane.Bokeh):
+            toolbar = part.object.toolbar
+            toolbar.tags = [sum(toolbar.tags) + 1]
 
 
 def style(plot: models.Plot, theme: Theme) -> None:

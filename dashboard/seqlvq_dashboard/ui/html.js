@@ -1,7 +1,7 @@
 // Keeps the DOM equal to the tree of html.py: [tag, attributes, children], text, or null.
 //
-// A field takes its value from the tree, except while the user has it: a text field while it has
-// the focus, a slider while it is dragged, and any field until the server has answered its change.
+// A field takes its value from the tree, except while the user has it: a text field while it is
+// typed in, a slider while it is dragged, and any field until the server has answered its change.
 // So a refused value is put back without any view having to ask for that.
 
 const SVG = new Set(["svg", "path"])
@@ -52,6 +52,7 @@ export function render({model, view}) {
     for (const name in rest) {
       if (element.given[name] !== rest[name]) element.setAttribute(name, rest[name])
     }
+    if (rest.role === "button") element.tabIndex = 0
     element.given = rest
     element.wanted = value
     if ("slot-index" in rest) {
@@ -71,7 +72,10 @@ export function render({model, view}) {
 
   function showValue(element) {
     const typing = element.type === "text" && element.getRootNode().activeElement === element
-    if (typing || element === dragged || element.sent > model.content.answered) return
+    if (element === dragged || element.sent > model.content.answered) return
+    const answers = element.entered === element.value // what was entered, and not typed on since
+    element.entered = undefined
+    if (typing && !answers) return
     if (element.type === "checkbox") element.checked = "checked" in element.given
     else if (element.wanted !== undefined && element.value !== `${element.wanted}`) {
       element.value = element.wanted
@@ -103,6 +107,7 @@ export function render({model, view}) {
   function send(element, name = element.given?.on) {
     if (!name) return
     const value = element.type === "checkbox" ? element.checked : (element.value ?? "")
+    element.entered = value
     element.sent = serial = Math.max(serial, model.content.answered) + 1
     model.send_msg({name, value, serial})
   }
@@ -112,6 +117,12 @@ export function render({model, view}) {
   listen("click", (target) => {
     const element = target.closest("[on]")
     if (element && !element.matches(FIELDS)) send(element)
+  })
+  root.addEventListener("keydown", (event) => {
+    const pressed = event.key === "Enter" || event.key === " "
+    if (!pressed || event.defaultPrevented || event.target.role !== "button") return
+    event.preventDefault()
+    send(event.target)
   })
   listen("input", (target) => target.type === "range" && send(target))
   listen("change", (target) => target.type !== "range" && send(target))

@@ -66,7 +66,7 @@ class Content(param.Parameterized):
 
 
 class Html(JSComponent):
-    """Shows the nodes given to `show`. Handlers are called through `attempt`."""
+    """Shows the nodes given to `show`. Handlers, `standing` ones too, go through `attempt`."""
 
     content = param.ClassSelector(class_=Content)
     slots = Children()
@@ -74,14 +74,15 @@ class Html(JSComponent):
     _esm = Path(__file__).with_name("html.js")
     _stylesheets = ["".join(sheet.read_text("utf-8") for sheet in _SHEETS)]
 
-    def __init__(self, attempt: Callable[..., object]) -> None:
+    def __init__(self, attempt: Callable[..., object], *standing: Handler) -> None:
         super().__init__(content=Content(), sizing_mode="stretch_both", margin=0)
         self.heard = 0  # the serial number of the last message that was acted on
+        self._standing = {handler.name: handler for handler in standing}
         self._handlers: dict[str, Handler] = {}
-        self.on_msg(lambda event: attempt(self._act, event.data))
+        self.on_msg(lambda event: attempt(self._act, event.data, control=event.data["name"]))
 
     def show(self, *nodes: Node) -> None:
-        handlers, slots = {}, list(self.slots)
+        handlers, slots = dict(self._standing), list(self.slots)
 
         def encode(value: Any) -> Any:
             if isinstance(value, Field):

@@ -1,4 +1,4 @@
-"""Accuracy and the GLVQ cost over the epochs."""
+"""Accuracy and the loss over the epochs."""
 
 from functools import cached_property
 
@@ -7,12 +7,14 @@ from bokeh import models
 
 from ...session.state import State
 from ...ui.charts import Layer
+from ...ui.glossary import explained
 from ...ui.html import Node, el
-from ..parts.base import Card, caption
+from ..parts.base import Card
 from ..parts.timeline import Timeline
 from ..parts.words import number, percent
 
 MOST_POINTS = 1000
+NEAR_CHANCE = 0.45  # further above it, the axis leaves it out rather than flatten the curves
 KEYS = "Each training sequence is scored as if held out. Dashed: the same run with fixed costs."
 
 
@@ -27,6 +29,10 @@ class Curves(Card):
         plot.yaxis.formatter = models.NumeralTickFormatter(format="0.[0]%")
         plot.y_range.update(range_padding=0.08)
         self._span = accuracy.chart.layer("height", models.HSpan, line_color=None)
+        self._chance = accuracy.chart.layer(
+            "chance", models.HSpan, line_color="$muted", line_width=1.5, line_dash=[1, 3]
+        )
+        plot.y_range.renderers = [self._span.renderer]
         accuracy.line("fixed_train", "$warm", line_width=1.5, line_dash=[4, 3], line_alpha=0.7)
         accuracy.line("fixed_test", "$accent", line_width=1.5, line_dash=[4, 3], line_alpha=0.7)
         train = accuracy.line("train", "$warm", line_width=2)
@@ -40,7 +46,7 @@ class Curves(Card):
         cost.chart.figure.yaxis.formatter = models.PrintfTickFormatter(format="%.3g")
         cost.chart.layer("zero", models.HSpan, line_color=None).show(y=[0])
         line = cost.line("cost", "$ink", line_width=1.5)
-        cost.chart.hover(line, ("epoch", "@epoch"), ("GLVQ cost", "@cost"), mode="vline")
+        cost.chart.hover(line, ("epoch", "@epoch"), ("loss", "@cost"), mode="vline")
         dots = {"train": accuracy.dots("$warm"), "test": accuracy.dots("$accent")}
         return accuracy, cost, dots | {"cost": cost.dots("$ink")}
 
@@ -54,24 +60,30 @@ class Curves(Card):
         columns = {name: values[kept].astype(np.float32) for name, values in curves.items()}
         costs = {"epoch": columns["epoch"], "cost": columns.pop("cost")}
         lowest = np.nanmin([values for name, values in columns.items() if name != "epoch"])
+        scores = state.snapshot.test or state.snapshot.train
+        self._chance.show(y=[scores.majority_rate])
+        if lowest - scores.majority_rate < NEAR_CHANCE:
+            lowest = min(lowest, scores.majority_rate)
         self._span.show(y=[max(np.floor(float(lowest) * 10 - 0.1) / 10, 0), 1])
 
         def key(text: str, colour: str, dash: str = "solid") -> Node:
-            return el("span.key.small.muted", text, style=f"--key:var(--{colour});--dash:{dash}")
+            return el(
+                "span.key.small.muted",
+                *explained(text),
+                style=f"--key:var(--{colour});--dash:{dash}",
+            )
 
-        keys = key("test", "accent"), key("train", "warm"), key("fixed", "muted", "dashed")
-        scores = state.snapshot.test or state.snapshot.train
+        keys = key("test", "accent"), key("train", "warm"), key("fixed costs", "muted", "dashed")
+        chance = key(f"chance {percent(scores.majority_rate)}", "muted", "dotted")
+        balanced = explained(f"Balanced accuracy {percent(scores.balanced_accuracy)}")
+        loss = (
+            el("b", *explained("Loss"), style="color:var(--ink)"),
+            f" {number(state.snapshot.cost)}",
+        )
         return [
-            self.head(state, el("div.row.keys", *keys, title=KEYS)),
+            self.head(state),
+            el("div.row.wrap.keys", *keys, chance, title=KEYS),
             el("div.column", accuracy.show(state, **columns), style="flex:2"),
-            caption(
-                f"Balanced {percent(scores.balanced_accuracy)}"
-                f" · majority class {percent(scores.majority_rate)}"
-            ),
-            el(
-                "p.caption",
-                el("b", "GLVQ cost", style="color:var(--ink)"),
-                f" {number(state.snapshot.cost)}",
-            ),
+            el("p.caption.row.wrap.spread", el("span", *loss), el("span", *balanced)),
             cost.show(state, **costs),
         ]

@@ -1,12 +1,12 @@
 """The Lesson menu, and the bar that leads through a lesson's steps."""
 
-from functools import partial
-
-from ...session.lessons import LESSONS, show_step
+from ...session.lessons import LESSONS, is_set_up, show_step
 from ...session.state import State
 from ...ui.controls import button, select
+from ...ui.glossary import explained
 from ...ui.html import Node, el
 from ..parts.base import View
+from .lesson_facts import Facts
 
 
 def lesson_menu(view: View) -> Node:
@@ -21,11 +21,20 @@ def lesson_menu(view: View) -> Node:
     return select("Lesson", help, options, "", begin)
 
 
-def lesson_bar(view: View, state: State) -> Node:
+def lesson_words(state: State) -> str:
+    if not state.lesson:
+        return ""
+    if not is_set_up(state):
+        return "You have changed what this step speaks of. Repeat the step, or go on to another."
+    name, index = state.lesson
+    return LESSONS[name].steps[index].text.format_map(Facts(state))
+
+
+def lesson_bar(view: View, state: State, words: str) -> Node:
     if not state.lesson:
         return None
     name, index = state.lesson
-    lesson, close = LESSONS[name], partial(view.store.set, lesson=None)
+    lesson, close = LESSONS[name], view.player.end_lesson
 
     def move(by: int) -> None:
         if now := view.store.state.lesson:  # a quick second click comes before the next frame
@@ -44,12 +53,12 @@ def lesson_bar(view: View, state: State) -> Node:
     if index + 1 < len(lesson.steps):
         onward = button("Next", "Go to the next step.", lambda: move(1), look="primary")
     else:
-        onward = button("Finish", "End the lesson, and keep the run.", close, look="primary")
-    leave = button("Close lesson", "Leave it, and keep the run.", close, icon="close", look="icon")
+        onward = button("Finish", "End the lesson, and go back to your run.", close, look="primary")
+    leave = button("Close lesson", "Go back to your run.", close, icon="close", look="icon")
     place = el("span.small.muted", f"Step {index + 1} of {len(lesson.steps)}")
     return el(
         "div.notice.row.lesson",
         el("div.column.which", el("b", lesson.title), place),
-        el("span.grow", lesson.steps[index].text, role="status"),
+        el("p.grow.words", *explained(words)),
         el("div.row.steps", back, again, onward, leave),
     )

@@ -8,11 +8,14 @@ from ...ui.controls import button
 from ...ui.html import Node, el
 from ..parts.base import View
 from ..parts.work import work_parts
-from .lesson import lesson_bar
+from .lesson import lesson_bar, lesson_words
 
 
 class Notices(View):
-    def render(self, state: State, _: None) -> list[Node]:
+    def prepare(self, state: State) -> str:
+        return lesson_words(state)
+
+    def render(self, state: State, words: str) -> list[Node]:
         # Frequent work shows elsewhere: a bar here would shake the page each time.
         rows = [
             el("div.notice.row", *work_parts(work, partial(self.session.jobs.cancel, work.title)))
@@ -21,7 +24,7 @@ class Notices(View):
         ]
         remark = state.remark and self._message("div.notice.row", state.remark)
         notice = state.notice and self._message("div.notice.row.failure", state.notice)
-        return [lesson_bar(self, state), *rows, self._offer(state), notice or remark]
+        return [lesson_bar(self, state, words), *rows, self._offer(state), notice or remark]
 
     def _offer(self, state: State) -> Node:
         if not (request := state.unmet):

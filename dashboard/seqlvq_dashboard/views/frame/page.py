@@ -60,7 +60,7 @@ class Page(View):
             choose = partial(self.store.show_tab, view.title)
             return el(
                 "button",
-                el("span.cut", view.title),
+                view.title,
                 role="tab",
                 aria_selected=str(view.title == state.tab).lower(),
                 title=view.help,

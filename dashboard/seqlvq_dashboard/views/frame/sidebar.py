@@ -14,9 +14,9 @@ from ..parts.base import View
 
 RULE_RATES = {"gradient": "cost_rate", "hebbian": "hebbian_rate"}
 PRESETS = {
-    "default": ("Defaults", "Start again with seqlvq's own settings."),
     "teaching": ("Teaching", "Start again near chance, and climb slowly enough to watch."),
     "paper": ("Paper", "Start again as in Mokbel, Paassen and Hammer (2014)."),
+    "defaults": ("Defaults", "Start again with the settings that learn best."),
 }
 
 
@@ -106,13 +106,8 @@ class Sidebar(View):
         self.player.start(self.store.state.data.with_text(option, text))
 
     def _presets(self, state: State) -> Node:
-        presets = {
-            "default": Settings(),
-            "teaching": Settings.teaching(),
-            "paper": state.data.paper_settings(),
-        }
         own = {"seed": state.settings.seed, "start_costs": state.settings.start_costs}
-        presets = {name: one.replace(**own) for name, one in presets.items()}
+        presets = {name: one.replace(**own) for name, one in state.data.presets().items()}
         chosen = next((name for name, one in presets.items() if one == state.settings), None)
 
         def choose(name: str) -> None:

@@ -27,7 +27,7 @@ class Status(View):
     def render(self, state: State, lines: tuple[str, str]) -> list[Node]:
         left, right = lines
         account = el("span.muted", f"{state.user} · ", el("a", "Log out", href="logout"))
-        end = el("span.muted", right), account if state.user else None
+        end = el("span.muted.cut.about", right), account if state.user else None
         if work := next((a for a in state.activities if a.title in RUN_WORK), None):
             parts = work_parts(work, None if work.title == DRAWING else self.player.cancel)
             about = None if state.history else el("span.muted.cut", left)

@@ -6,8 +6,10 @@ from typing import Any
 
 from ...session.session import Session
 from ...session.state import Selection, State
+from ...ui import glossary
+from ...ui.charts import reset_zoom
 from ...ui.controls import button, class_tag
-from ...ui.html import Html, Node, el
+from ...ui.html import Handler, Html, Node, el
 
 
 class View:
@@ -21,7 +23,7 @@ class View:
 
     def __init__(self, session: Session) -> None:
         self.session, self.store, self.player = session, session.store, session.player
-        self.html = Html(session.attempt)
+        self.html = Html(session.attempt, Handler(glossary.HANDLER, self._define))
         self.drawn: State = session.store.state  # what clicks refer to
 
     def is_visible(self, state: State) -> bool:
@@ -36,10 +38,15 @@ class View:
 
     def draw(self, state: State, prepared: Any) -> None:
         self.html.show(*self.render(state, prepared))
+        if state.recipe is not self.drawn.recipe:
+            reset_zoom(self.html.slots)
         self.drawn = state
 
     def draw_hint(self, state: State, text: str) -> None:
         self.html.show(el("p.hint", text, role="alert"))
+
+    def _define(self, term: str) -> None:
+        self.store.set(remark=glossary.ENTRIES.get(term))
 
     def setter(self, name: str) -> Callable[[Any], None]:
         return lambda value: self.store.set(**{name: value})
@@ -55,7 +62,7 @@ class View:
 
     def on_tap(self, action: Callable[..., object]) -> Callable[..., None]:
         """`on_run` for a chart, whose events come on any thread."""
-        return partial(self.session.attempt, self.on_run(action))
+        return partial(self.session.attempt, self.on_run(action), control="chart")
 
 
 class Card(View):

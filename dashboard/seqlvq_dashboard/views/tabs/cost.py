@@ -12,11 +12,11 @@ from seqlvq import InputError
 
 from ...session.state import State
 from ...ui.charts import Layer
-from ...ui.controls import entry, labelled
+from ...ui.controls import entry, labelled, select
 from ...ui.html import Node, el
 from ..parts.base import Tab, no_costs
 from ..parts.timeline import Timeline
-from ..parts.words import edit_name, number
+from ..parts.words import number, symbol_name
 
 if TYPE_CHECKING:
     from seqlvq import Snapshot
@@ -40,8 +40,6 @@ class CostTab(Tab):
     def prepare(self, state: State) -> dict[str, np.ndarray]:
         if state.recipe.driver:
             raise InputError(no_costs(state))
-        if state.cell is None:
-            raise InputError("Click a cost in the scoring matrix to see its history and edit it.")
         snapshots = state.history.snapshots
         symbols = _symbols(state)
         seen = state.snapshot.model.symbols
@@ -56,11 +54,10 @@ class CostTab(Tab):
         return {"epoch": np.array([s.epoch for s in snapshots], float), "cost": cost, "gaps": gaps}
 
     def render(self, state: State, columns: dict[str, np.ndarray]) -> list[Node]:
-        assert state.cell
         (timeline, dot), (symbol, other) = self.chart, _symbols(state)
-        costs = state.snapshot.class_costs(state.cost_class)
-        value = float(costs.matrix[state.cell])
-        start = state.history.start_costs.over(costs.alphabet).matrix[state.cell]
+        costs, cell = state.snapshot.class_costs(state.cost_class), _cell(state)
+        value = float(costs.matrix[cell])
+        start = state.history.start_costs.over(costs.alphabet).matrix[cell]
         dot.show(x=[state.snapshot.epoch], y=[value])
 
         def edit(text: str) -> None:
@@ -76,23 +73,51 @@ class CostTab(Tab):
 
         help = "Type a cost and press Enter. Every view follows, and training goes on from it."
         field = entry("Set cost", help, f"{value:.3g}", self.on_run(edit))
-        owner = "" if state.cost_class is None else f" for class {state.cost_class}"
+        owner = "" if state.cost_class is None else f"for class {state.cost_class}"
         bypassed = el("span.bad.cut", "Dearer than its two gaps, so it is never used.")
         key = el("span.key.small.muted", "its two gaps", style="--key:var(--muted);--dash:dashed")
         head = el(
-            "div.row.compact",
-            el("b.cut", edit_name(costs, *state.cell) + owner),
+            "div.row.wrap.compact.cost-head",
+            *self._choosers(state),
+            el("b.cut", owner) if owner else None,
             labelled(field),
             el("span.muted", f"started at {number(start)}"),
-            el("span.grow.row", bypassed if costs.bypassed[state.cell] else None),
+            el("span.grow.row", bypassed if costs.bypassed[cell] else None),
             None if None in (symbol, other) else key,
         )
         return [el("div.pane", el("div.column.grow", head, timeline.show(state, **columns)))]
 
+    def draw_hint(self, state: State, text: str) -> None:
+        head = (
+            None if state.recipe.driver else el("div.row.compact.cost-head", *self._choosers(state))
+        )
+        hint = el("p.hint", text, role="alert")
+        self.html.show(el("div.pane", el("div.column.grow", head, hint)))
+
+    def _choosers(self, state: State) -> list[Node]:
+        """What a click on the scoring matrix does, for the keyboard."""
+        names = dict(enumerate([*map(symbol_name, state.train.alphabet), "gap"]))
+        cell = _cell(state)
+
+        def chooser(label: str, side: int) -> Node:
+            def choose(index: int) -> None:
+                other = cell[side] if index == cell[1 - side] else cell[1 - side]
+                self.store.set(cell=(other, index) if side else (index, other))
+
+            return select(label, "One side of the edit.", names, cell[side], self.on_run(choose))
+
+        return [chooser("Symbol", 0), "↔", chooser("Other symbol", 1)]
+
+
+def _cell(state: State) -> tuple[int, int]:
+    """Until one is chosen, the gap of the first symbol that training has seen."""
+    alphabet = state.train.alphabet
+    return state.cell or (alphabet.index(state.history.experiment.symbols[0]), len(alphabet))
+
 
 def _symbols(state: State) -> list[str | None]:
     symbols = [*state.train.alphabet, None]
-    return [symbols[index] for index in state.cell or ()]
+    return [symbols[index] for index in _cell(state)]
 
 
 def _entries(snapshot: Snapshot, label: Any, row: int, column: int) -> tuple[float, float]:

@@ -1,0 +1,1 @@
+from .embedded import show as show
