@@ -43,7 +43,7 @@ class Visit:
         self._document.config.update(reconnect_session=False, notify_connection_status=False)
         self._session: Session | None = None
         self._greeting: asyncio.Task | None = None
-        self._rem = self._link.state.theme.rem
+        self._size = State.theme.rem, State.theme.narrow
         self._loaded = asyncio.Event()  # Panel loses a change that is sent before then
         call = keeper.loop.call_soon_threadsafe
         self._document.on_event("document_ready", lambda _: call(self._loaded.set))
@@ -70,10 +70,10 @@ class Visit:
             if key in actions:
                 session.attempt(actions[key], control=key)
 
-    def resized(self, rem: int) -> None:
-        self._rem = rem
+    def resized(self, rem: int, narrow: bool) -> None:
+        self._size = rem, narrow
         if session := self._session:
-            session.store.set(theme=replace(session.store.state.theme, rem=rem))
+            session.store.set(theme=replace(session.store.state.theme, rem=rem, narrow=narrow))
 
     async def _show(self, greeting: Greeting) -> None:
         await self._loaded.wait()
@@ -84,7 +84,7 @@ class Visit:
         except seqlvq.InputError as error:
             return await on_document(self._document, partial(self._say, str(error)))
         self._session = session = tab.session
-        self.resized(self._rem)
+        self.resized(*self._size)
         with set_curdoc(self._document):
             page = Page(session)
 

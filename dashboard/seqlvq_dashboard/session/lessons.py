@@ -75,8 +75,8 @@ LESSONS = {
             ),
             Step(
                 "An epoch adds up the wishes of all training strings, and takes one small step. "
-                "The cheapest replacements are now {cheapest_swaps}, and the test accuracy is "
-                "{test}, from {start}. Press Play for more.",
+                "The scoring matrix now shows that step, and the test accuracy has gone from "
+                "{start} to {test}. Press Play, and watch which edits win in the end.",
                 TEACHING,
                 1,
                 view={"cost_mode": "change"},
@@ -90,7 +90,8 @@ LESSONS = {
             Step(
                 "The classes differ in their two middle letters; swapping A with B, or C with D, "
                 "is noise. With the Paper preset and fixed costs, the noise counts as much as "
-                "the signal: the test accuracy is {test} at epoch {epoch}, where chance is {chance}.",
+                "the signal: the test accuracy is {test} at epoch {epoch}, where chance is "
+                "{chance}.",
                 PAPER_FIXED,
                 EPOCHS,
             ),
@@ -104,7 +105,7 @@ LESSONS = {
             Step(
                 "The Teaching preset follows the full gradient, in small steps. The accuracy "
                 "climbs from {start} to {test}, and the cheapest replacements are "
-                "{cheapest_swaps}. Press Stability to see which costs other samples would give too.",
+                "{cheapest_swaps}. Press Stability to see which of the costs to believe.",
                 TEACHING,
                 TEACHING_EPOCHS,
             ),

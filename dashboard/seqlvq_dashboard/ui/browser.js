@@ -3,6 +3,7 @@
 const KEYS = new Set([" ", "ArrowLeft", "ArrowRight", "Escape"])
 // Safari allows 100 changes of the address in 30 s: here it is a burst, and then two a second.
 const ADDRESS_BURST = 30
+const NARROW = 900 // pixels, as in narrow.css
 const STALLED = 4 // heartbeats without an answer, of which there is one a second
 const GIVEN_UP = 60
 
@@ -15,13 +16,17 @@ export function render({model}) {
 }
 
 function followTheme(model) {
-  let rem = 0
+  const viewport = {name: "viewport", content: "width=device-width, initial-scale=1"}
+  document.head.append(Object.assign(document.createElement("meta"), viewport))
+  let said = ""
   function apply() {
     const fitting = Math.max(13, Math.min(innerWidth / 110, innerHeight / 60))
     const pixels = Math.round(fitting * (model.large ? 1.25 : 1))
     const style = `${model.colours};font-size:${pixels}px;background:var(--page)`
     document.documentElement.style.cssText = style
-    if (pixels !== rem) model.send_msg({rem: (rem = pixels)})
+    const size = [pixels, innerWidth < NARROW]
+    if (`${size}` !== said) model.send_msg({size})
+    said = `${size}`
   }
   model.on(["colours", "large"], apply)
   addEventListener("resize", apply)

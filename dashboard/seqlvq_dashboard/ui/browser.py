@@ -25,7 +25,7 @@ class Greeting:
 class Listener(Protocol):
     def greeted(self, greeting: Greeting) -> None: ...
     def pressed(self, key: str) -> None: ...
-    def resized(self, rem: int) -> None: ...
+    def resized(self, rem: int, narrow: bool) -> None: ...
 
 
 class Browser(JSComponent):
@@ -66,7 +66,7 @@ class Browser(JSComponent):
                 self.ready.set()
             case {"key": str(key)}:
                 self._listener.pressed(key)
-            case {"rem": int(pixels)} if 8 <= pixels <= 64:
-                self._listener.resized(pixels)
+            case {"size": [int(pixels), bool(narrow)]} if 8 <= pixels <= 64:
+                self._listener.resized(pixels, narrow)
             case {"hello": [str(browser), str(key), bool(same_address), bool(had_work)]}:
                 self._listener.greeted(Greeting(browser[:40], key, same_address, had_work))

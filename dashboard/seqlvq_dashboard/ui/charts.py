@@ -14,6 +14,7 @@ from seqlvq.layout import round_limits as round_limits
 from seqlvq.layout import round_up as round_up
 
 from .html import Node, el
+from .names import short_names
 from .theme import Theme, packed
 
 FONT = "system-ui, sans-serif"
@@ -25,6 +26,20 @@ const {origin, x, y} = cb_obj
 origin.tapping = setTimeout(() => (origin.tags = [x, y, Date.now()]), 310)
 """
 _RESET = "clearTimeout(cb_obj.origin.tapping); cb_obj.origin.reset.emit()"
+_FIT_LABELS = """requestAnimationFrame(() => {
+  const {places, names} = axis.formatter.args ?? {}
+  if (!places) return
+  const pixels = (across ? plot.inner_width : plot.inner_height) / Math.abs(span.end - span.start)
+  const turn = axis.major_label_orientation
+  const along = across ? turn === 0 || turn === "horizontal" : turn === "parallel"
+  const extent = (k) => (along ? 0.6 * names[k].length + 0.2 : 1.05)
+  const fitting = places.slice(1).map((place, k) => {
+    return (2 * pixels * (place - places[k])) / (extent(k) + extent(k + 1))
+  })
+  const usual = parseFloat(axis.axis_label_text_font_size)
+  const size = Math.floor(Math.min(usual, Math.max(Math.min(...fitting), 7)))
+  axis.setv({major_label_text_font_size: `${size}px`}, {sync: false})
+})"""
 
 
 class Layer:
@@ -49,13 +64,13 @@ class Chart:
     """
 
     def __init__(
-        self, name: str, borders: Sequence[float], *, square: bool = False, **options: Any
+        self, name: str, borders: Sequence[float], *, square: bool = False, zoomable: bool = True, **options: Any
     ) -> None:
         zoom = models.WheelZoomTool(maintain_focus=False, zoom_on_axis=False)
+        self._gestures = (models.PanTool(), zoom) if zoomable else (None, None)
         self.figure = plot = figure(
             name=name,
-            tools=[models.PanTool(), zoom],
-            active_scroll=zoom,
+            tools=list(filter(None, self._gestures)),
             toolbar_location=None,
             sizing_mode="stretch_both",
             outline_line_color=None,
@@ -77,10 +92,10 @@ class Chart:
         self._known: dict[Any, Any] = {}
 
     @classmethod
-    def grid(cls, name: str, borders: Sequence[float], square: bool = True) -> "Chart":
+    def grid(cls, name: str, borders: Sequence[float], square: bool = True, **options: Any) -> "Chart":
         """A chart for a matrix: the first row is on top, with the column names above it."""
         ranges = {"x_range": models.Range1d(), "y_range": models.Range1d()}
-        chart = cls(name, borders, square=square, x_axis_location="above", **ranges)
+        chart = cls(name, borders, square=square, x_axis_location="above", **ranges, **options)
         for axis in chart.figure.axis:
             axis.update(major_tick_out=0, major_label_standoff=3)
         return chart
@@ -142,9 +157,16 @@ class Chart:
                 span.bounds = min(start, end), max(start, end)  # first, or the old ones would clamp
                 span.update(start=start, end=end, reset_start=start, reset_end=end)
 
-    def name_ticks(self, axis: models.Axis, places: Sequence[float], names: Sequence[Any]) -> None:
-        """Label an axis with users' names, which a formatter keeps from being read as TeX."""
-        ticks, texts = [float(place) for place in places], _shortened(names)
+    def name_ticks(
+        self, axis: models.Axis, places: Sequence[float], names: Sequence[Any], most: int = 0
+    ) -> None:
+        """Label an axis with users' names, which a formatter keeps from being read as TeX.
+
+        Names are cut to `most` letters, and their type shrinks so that all of them fit.
+        """
+        ticks, texts = [float(place) for place in places], _shortened(names, most)
+        if axis not in self._known:
+            self._fit_labels(axis)
         if self._is_new(axis, (ticks, texts)):
             arguments = {"places": ticks, "names": texts}
             code = "return names[places.indexOf(tick)] ?? ''"
@@ -153,16 +175,26 @@ class Chart:
 
     def name_cells(self, places: Sequence[float], names: Sequence[Any], most: int = 0) -> None:
         """Label both axes of a `grid` alike, and make room for names of up to `most` letters."""
-        names = _shortened(names, most)
-        longest = max(map(len, names))
-        upright = longest > 2 and longest * len(names) > 36
+        longest = max(map(len, _shortened(names, most)))
+        upright = longest > 1 and longest * len(names) > 36
         lying = longest > 2 and not upright  # few long names run along the left edge too
         room = 1.5 if lying else 0.8 + 0.55 * longest
         self.figure.yaxis[0].major_label_orientation = "parallel" if lying else "horizontal"
         self.borders = (room, room if upright else 1.5, *self.borders[2:])
         self.figure.xaxis[0].major_label_orientation = math.pi / 2 if upright else 0
         for axis in self.figure.axis:
-            self.name_ticks(axis, places, names)
+            self.name_ticks(axis, places, names, most)
+
+    def _fit_labels(self, axis: models.Axis) -> None:
+        plot, across = self.figure, axis in self.figure.xaxis
+        span = plot.x_range if across else plot.y_range
+        arguments = {"plot": plot, "axis": axis, "span": span, "across": across}
+        fit = models.CustomJS(args=arguments, code=_FIT_LABELS)
+        side = "inner_width" if across else "inner_height"
+        watched = (plot, side), (span, "end"), (axis, "formatter"), (axis, "axis_label_text_font_size")
+        for model, name in watched:
+            model.js_on_change(name, fit)
+        axis.major_label_policy = models.NoOverlap(min_distance=-2)
 
     def node(self, theme: Theme) -> Node:
         """The chart in this theme, to put in a tree."""
@@ -173,6 +205,8 @@ class Chart:
             mapper.update(low=low, high=high)
         if self._is_new("style", (theme, self.borders)):
             style(self.figure, theme)
+            tools = self.figure.toolbar  # in one column, a swipe or the wheel must scroll the page
+            tools.active_drag, tools.active_scroll = (None, None) if theme.narrow else self._gestures
             self.figure.update(
                 min_border_left=left,
                 min_border_top=top,
@@ -219,9 +253,8 @@ def style(plot: models.Plot, theme: Theme) -> None:
             part.grid_line_color = theme["line"]
 
 
-def _shortened(names: Sequence[Any], most: int = 0) -> list[str]:
-    most = most or max(10, 36 // max(len(names), 1))
-    return [text if len(text) <= most else text[: most - 1] + "…" for text in map(str, names)]
+def _shortened(names: Sequence[Any], most: int) -> list[str]:
+    return short_names(names, most or max(10, 36 // max(len(names), 1)))
 
 
 def _inline(column: Any) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
@@ -57,7 +58,7 @@ class Facts:
     def _swaps(self) -> list[tuple[float, str]]:
         """Every replacement's cost and name, the cheapest first."""
         costs = self._state.snapshot.model.costs()
-        pairs = zip(*np.triu_indices(len(costs.alphabet), 1), strict=True)
+        pairs = combinations(range(len(costs.alphabet)), 2)
         return sorted((costs.matrix[pair], edit_name(costs, *pair)) for pair in pairs)
 
     @property

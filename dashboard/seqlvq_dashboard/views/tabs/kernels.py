@@ -42,9 +42,8 @@ DECADES = 4  # of the spectrum
 
 class Thumbnail:
     def __init__(self, name: str) -> None:
-        self.chart = Chart.grid(f"kernel-{name}", (0.2, 0.2, 0.2, 0.2))
+        self.chart = Chart.grid(f"kernel-{name}", (0.2, 0.2, 0.2, 0.2), zoomable=False)
         self.chart.figure.axis.visible = False
-        self.chart.figure.toolbar.update(active_drag=None, active_scroll=None)
         self.heatmap = Heatmap(self.chart, "value", colour_bar=False)
         self.bands = ClassBands.layer(self.chart)
         self._shown: Measures | None = None
