@@ -19,7 +19,7 @@ LAYERS = {
         *("palette", "markup", "data", "alignment", "lvq", "kernels", "io", "export"),
         *("training", "selection", "estimator", "layout", "plot"),
     ],
-    "seqlvq_dashboard": ["ui", "session", "views", "app", "login", "server", "cli"],
+    "seqlvq_dashboard": ["ui", "session", "views", "app", "login", "server", "embedded", "cli"],
 }
 PARTS = "data", "io", "kernels", "export", "limits", "palette", "layout", "plot"
 PUBLIC = ["seqlvq", *(f"seqlvq.{name}" for name in PARTS)]

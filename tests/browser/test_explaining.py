@@ -73,7 +73,7 @@ def test_clicks_anywhere_reach_the_inspector(open_page):
     row = rows[x.argmax()]
     check_table(page, check_training(page, run, row))
     third = seqlvq.explain_training(run.snapshot, row).heaviest[2]
-    page.press(f"Align with training sequence {third.landmark + 1}")
+    page.press(f"Align with training sequence {run.trainer.train.ids[third.landmark]}")
     check_strip(page, seqlvq.align(train.sequences[row], third.sequence, run.snapshot.costs))
     expect(page.page.locator(".match .bands")).to_have_count(2)
 

@@ -46,3 +46,10 @@ def test_a_matrix_is_given_by_its_name():
     assert seqlvq.load_model("m").costs_ == seqlvq.read_costs("NUC.4.4", "ACGT")
     ranked = result("sweep", MOTIFS, "--try", "start-costs=blastn,nuc.4.4", "--epochs", 0)
     assert {row["start_costs"] for row in ranked["candidates"]} == {"BLASTN", "NUC.4.4"}
+
+
+def test_csv_files_keep_their_accents_in_excel():
+    Path("mine.csv").write_text("label,sequence\nété,aé\nhiver,bb", "utf-8")
+    result("train", "mine.csv", "--epochs", 0, "--costs", "costs.csv", "--ncbi", "scores")
+    assert Path("costs.csv").read_text("utf-8").startswith("\ufeffcost,a,b,é")
+    assert Path("scores").read_text("utf-8").startswith("#")

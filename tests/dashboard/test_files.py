@@ -288,6 +288,10 @@ def test_data_that_cannot_be_trained_on_fails_in_its_preview(tab, monkeypatch):
     )
     motifs = Upload("a.csv", MOTIFS.read_bytes())
     assert tab.read("train", motifs).result.obstacle == ""
+    huge = seqlvq.export.costs_csv(seqlvq.Costs.unit("ABCD", 1e30))
+    assert "too large" in tab.read("matrix", Upload("m", huge)).problem.text
+    monkeypatch.setattr(limits, "EPOCH_CELLS", 1000)
+    assert "alignment cells" in tab.read("train", motifs).result.obstacle
 
 
 def test_questions_and_notes_are_in_the_words_of_the_page(tab):
@@ -295,6 +299,8 @@ def test_questions_and_notes_are_in_the_words_of_the_page(tab):
     assert "“First row: names” or “First row: data”" in tab.read("train", unclear).problem.text
     notes = tab.read("train", unclear, header=True).result.notes
     assert "“Delimiter: comma”, “Sequence: wort”, “Label: art”" in notes[0]
+    tab.do(tab.player.edit_cost, "A", "Z", 1, None)
+    assert tab.state.notice == "The symbol 'Z' is not one of 'A', 'B', 'C', 'D'."
 
 
 @pytest.mark.filterwarnings("ignore:Split by row")

@@ -139,5 +139,7 @@ def test_costs_start_from_a_substitution_matrix(matrix):
     model = clone(AlignmentLVQ(epochs=0, start_costs=matrix)).fit(X, Y)
     a, c = map(model.costs_.alphabet.index, "AC")
     assert model.costs_.matrix[a, c] == (4 + 9) / 2 - 0
+    with pytest.raises(InputError, match="case matters"):
+        model.fit([sequence.lower() for sequence in X], Y)
     with pytest.raises(InputError, match="start_costs must be .*PAM250"):
         model.set_params(start_costs="BLOSUM63").fit(X, Y)

@@ -47,7 +47,9 @@ def check(outputs: Iterable[Path | None], inputs: Iterable[str | Path]) -> None:
 
 def write(what: str, output: Path, content: str | bytes, report: Report) -> Path:
     """Write to `output`, or else wherever it can be kept; the command then fails at its end."""
-    content = content.encode() if isinstance(content, str) else content
+    content = (
+        seqlvq.export.file_bytes(output.name, content) if isinstance(content, str) else content
+    )
     try:
         seqlvq.io.write_atomically(output, content)
     except OSError as error:

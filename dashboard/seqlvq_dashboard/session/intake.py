@@ -22,7 +22,7 @@ from .store import Store
 READING = "Reading"
 _PARSED = 12  # bytes of memory for each byte of a file of sequences
 _ALIKE = {"train", "classify"}  # purposes that take the same files
-_COLUMNS = "sequence", "label", "ids"
+_COLUMNS = "sequence", "label", "ids", "group", "order"
 _RENAMING = "header", "delimiter", "sheet", "encoding"  # these give the columns other names
 
 
@@ -77,7 +77,9 @@ class Intake:
 
     def correct(self, option: str, value: Any) -> None:
         """Read again with another option; None leaves it to the reader."""
-        dropped = (option, *_COLUMNS) if option in _RENAMING else (option,)
+        dropped: tuple[str, ...] = (option, *_COLUMNS) if option in _RENAMING else (option,)
+        if option == "group":
+            dropped = option, "order"
         kept = tuple(entry for entry in self.files.given if entry[0] not in dropped)
         self.update(given=kept if value is None else (*kept, (option, value)))
         self._read()

@@ -68,6 +68,7 @@ class Jobs:
     def __init__(self, store: Store, account: Account) -> None:
         self._store, self.account = store, account
         self._jobs: dict[asyncio.Task | None, Job] = {}
+        self._of_page: set[asyncio.Task] = set()
         self._awake = threading.Event()
         self._awake.set()
         self._tick: asyncio.TimerHandle | None = None
@@ -108,8 +109,14 @@ class Jobs:
                 task.cancel()
         self._show()
 
+    def start_for_page(self, work: Coroutine, title: str) -> None:
+        """`start` for work whose result only the present page can take, such as a download."""
+        self._of_page.add(self.start(work, title))
+
     def hold(self) -> None:
-        """All work waits at its next report, and uses no processor, until `wake`."""
+        """The page has gone. All other work waits at its next report, until `wake`."""
+        for task in self._of_page:
+            task.cancel()
         self._awake.clear()
 
     def wake(self) -> None:
@@ -157,6 +164,7 @@ class Jobs:
     def _finish(self, task: asyncio.Task) -> None:
         job = self._jobs.pop(task)
         job.cancelled.set()
+        self._of_page.discard(task)
         self.account.release(job)
         self._show()
         if not task.cancelled() and isinstance(error := task.exception(), Exception):

@@ -61,6 +61,11 @@ class Bench:
         return cls(train, test, bool(settings.beta))
 
     @cached_property
+    def shared(self) -> int:
+        """How many test sequences are in training too, as after a split by row."""
+        return self.test.count_shared(self.train) if self.test else 0
+
+    @cached_property
     def sample(self) -> Sample:
         return Sample.of(self.train, self.train.classes, shown_rows(self.train, self.soft))
 

@@ -50,6 +50,8 @@ def read(files: Files, state: State) -> Any:
     upload = _only(files.uploads)
     if files.purpose == "matrix":
         matrix = seqlvq.io.preview_costs(upload, state.train.alphabet, **files.options)
+        settings = state.settings.replace(start_costs=matrix.costs)
+        seqlvq.Trainer.check(state.train, state.bench.test, settings)
         return replace(matrix, notes=list(map(worded, matrix.notes)))
     content = upload.content
     run = seqlvq.load_run(content.encode() if isinstance(content, str) else content)
@@ -64,6 +66,7 @@ def _to_train_on(found: Preview, state: State) -> Sequences:
     else:
         try:
             train, test = DataChoice(data.name, own=data).split(state.settings.seed)
+            seqlvq.Trainer.check(train, test, state.settings.replace(start_costs=None))
             notes += filter(None, [_split_note(train, test)])
         except InputError as error:
             obstacle = worded(error)

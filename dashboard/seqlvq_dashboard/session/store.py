@@ -8,6 +8,7 @@ from typing import Any
 
 from seqlvq import InputError
 
+from .option_words import worded
 from .state import Selection, State
 
 READING_SECONDS = 2
@@ -80,6 +81,6 @@ class Store:
 def describe(error: Exception) -> str:
     """One line for the page. A fault of our own goes to the server's log, with its traceback."""
     if isinstance(error, InputError):
-        return str(error)
+        return worded(error)
     logging.getLogger(__package__).error("Unexpected error", exc_info=error)
     return f"Something went wrong ({type(error).__name__}). The server's log has the details."

@@ -64,7 +64,13 @@ class Chart:
     """
 
     def __init__(
-        self, name: str, borders: Sequence[float], *, square: bool = False, zoomable: bool = True, **options: Any
+        self,
+        name: str,
+        borders: Sequence[float],
+        *,
+        square: bool = False,
+        zoomable: bool = True,
+        **options: Any,
     ) -> None:
         zoom = models.WheelZoomTool(maintain_focus=False, zoom_on_axis=False)
         self._gestures = (models.PanTool(), zoom) if zoomable else (None, None)
@@ -92,7 +98,9 @@ class Chart:
         self._known: dict[Any, Any] = {}
 
     @classmethod
-    def grid(cls, name: str, borders: Sequence[float], square: bool = True, **options: Any) -> "Chart":
+    def grid(
+        cls, name: str, borders: Sequence[float], square: bool = True, **options: Any
+    ) -> "Chart":
         """A chart for a matrix: the first row is on top, with the column names above it."""
         ranges = {"x_range": models.Range1d(), "y_range": models.Range1d()}
         chart = cls(name, borders, square=square, x_axis_location="above", **ranges, **options)
@@ -191,7 +199,12 @@ class Chart:
         arguments = {"plot": plot, "axis": axis, "span": span, "across": across}
         fit = models.CustomJS(args=arguments, code=_FIT_LABELS)
         side = "inner_width" if across else "inner_height"
-        watched = (plot, side), (span, "end"), (axis, "formatter"), (axis, "axis_label_text_font_size")
+        watched = (
+            (plot, side),
+            (span, "end"),
+            (axis, "formatter"),
+            (axis, "axis_label_text_font_size"),
+        )
         for model, name in watched:
             model.js_on_change(name, fit)
         axis.major_label_policy = models.NoOverlap(min_distance=-2)
@@ -206,7 +219,9 @@ class Chart:
         if self._is_new("style", (theme, self.borders)):
             style(self.figure, theme)
             tools = self.figure.toolbar  # in one column, a swipe or the wheel must scroll the page
-            tools.active_drag, tools.active_scroll = (None, None) if theme.narrow else self._gestures
+            tools.active_drag, tools.active_scroll = (
+                (None, None) if theme.narrow else self._gestures
+            )
             self.figure.update(
                 min_border_left=left,
                 min_border_top=top,

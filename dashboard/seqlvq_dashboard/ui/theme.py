@@ -20,6 +20,7 @@ class Theme:
     dark: bool = False
     large: bool = False
     rem: int = 13  # pixels; the browser reports it, as it follows the window and `large`
+    narrow: bool = False  # the window has room for one column only
 
     def __getitem__(self, role: str) -> str:
         return ROLES[role][self.dark]

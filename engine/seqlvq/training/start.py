@@ -14,7 +14,7 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..lvq.prototypes import Space, spreads
 from .dissimilarities import AlignmentCost, Dissimilarity, KernelDistance
-from .experiment import Experiment
+from .experiment import Experiment, without_weightless
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ _GAPS = {"balanced": 0.75, "half": 0.5, "unit": 1.0}  # at 1/2 a replacement tie
 def experiment(
     train: Dataset, test: Dataset | None, settings: Settings, sample_weight: Any
 ) -> Experiment:
+    train, sample_weight = without_weightless(train, sample_weight)
     labels = train.label_codes()
     if len(train.classes) < 2:
         raise InputError(f"Training needs two classes or more, not {len(train.classes)}.")
@@ -64,6 +65,8 @@ def _fitted(kernel: Kernel, experiment: Experiment) -> Kernel:
 def costs(used: list[str], settings: Settings) -> Costs:
     """The starting matrix over the symbols `used` in training, and any that a given one adds."""
     if (given := settings.start_costs) is not None:
+        if any(s not in given.alphabet and s.upper() in given.alphabet for s in used):
+            given.check_symbols(used)  # BLOSUM62 would mean nothing to data in lower case
         return given.over(dict.fromkeys([*used, *given.alphabet]))
     if settings.start in _GAPS:
         return Costs.unit(used, gap=_GAPS[settings.start])

@@ -67,6 +67,15 @@ class Trainer:
                 learned = Learned(dissimilarity, prototypes, None)
                 self.snapshot = _snapshot(0, self._cache, learned, settings)
 
+    @staticmethod
+    def check(train: Dataset, test: Dataset | None, settings: Settings) -> None:
+        """Refuse, without aligning anything, what a run on alignment would refuse at its start."""
+        experiment = start.experiment(train, test, settings, None)
+        demand = Demand.of(experiment, settings, True, None)
+        demand.check_alignments()
+        demand.check(trainers=2)
+        start.dissimilarity(experiment, settings, None)
+
     @classmethod
     def resume(cls, snapshot: Snapshot, n_jobs: int | None = None) -> Self:
         """A trainer that goes on from any run's snapshot."""

@@ -17,6 +17,7 @@ from ...ui.controls import class_tag
 from ...ui.html import Node, el
 from ...ui.theme import CLASS_COLOURS
 from ..parts.base import Card, caption
+from ..parts.words import row_id
 
 WIDTH = 1.35  # of the map, whose height is 1
 
@@ -63,7 +64,7 @@ class Map(Card):
         self.chosen = chart.layer(
             "chosen", models.Scatter, fill_color=None, line_color="$ink", line_width=2
         )
-        chart.hover(self.points, ("class", "@label"), ("training sequence", "@number"))
+        chart.hover(self.points, ("class", "@label"), ("training sequence", "@name"))
         chart.hover(self.prototypes, ("prototype of", "@label"))
         chart.on_tap(self.on_tap(self._choose))
         return chart
@@ -103,7 +104,8 @@ class Map(Card):
                 self.points,
                 layout.points,
                 0.45,
-                classed(sample.classes) | {"number": sample.rows + 1},
+                classed(sample.classes)
+                | {"name": [row_id(state, "train", row) for row in sample.rows.tolist()]},
             ),
             (self.mistakes, layout.points[wrong], 0.45, {}),
             (self.prototypes, layout.prototypes, 1.5 if len(owners) < 12 else 1.1, classed(owners)),

@@ -79,4 +79,4 @@ class FileDialog(View):
                 )
 
         self.report("", True)
-        self.session.jobs.start(deliver(), f"Writing {name}")
+        self.session.jobs.start_for_page(deliver(), f"Writing {name}")

@@ -71,4 +71,6 @@ def facts(state: State) -> str:
     train, test, landmarks = state.train, state.bench.test, state.snapshot.model.landmarks
     kind = "simulated sequences" if train.simulated else "sequences"
     text = f"{len(train):,} training and {len(test or ()):,} test {kind}"
+    if shared := state.bench.shared:
+        text += f" · {shared:,} test sequences are in training too"
     return f"{text} · {len(landmarks):,} landmarks" if len(landmarks) < len(train) else text

@@ -42,14 +42,14 @@ def picture(state: State, sequence: Symbols) -> Node:
     return outline(sequence) if kind == "digits" else el("span.mono.cut", spelled(sequence))
 
 
-def sequence_item(view: View, part: str, row: int, *nodes: Node) -> Node:
+def sequence_item(view: View, state: State, part: str, row: int, *nodes: Node) -> Node:
     """A line of a list, which selects its sequence when clicked."""
-    name = row_name(part, row)
+    name = row_name(state, part, row)
     choose = view.on_run(lambda _: view.store.select(Selection(part, row)))
     return el(
         "button.item",
         *nodes,
-        on=Handler(name, choose),
+        on=Handler(f"{part} {row}", choose),
         aria_label=name,
-        title=f"Explain {name.lower()}.",
+        title=f"Explain {name[0].lower()}{name[1:]}.",
     )

@@ -5,6 +5,8 @@ from seqlvq.layout import GAP as GAP
 from seqlvq.layout import edit_name as edit_name
 from seqlvq.layout import symbol_name as symbol_name
 
+from ...session.state import State
+
 PARTS = {
     "train": ("Train", "The sequences that the model learns from."),
     "test": ("Test", "The sequences that are held out."),
@@ -25,9 +27,15 @@ def spelled(sequence: Symbols, most: int = 150) -> str:
     return f"{text}…" if len(sequence) > most else text or "(empty)"
 
 
-def row_name(part: str, row: int) -> str:
-    return f"{'Training' if part == 'train' else 'Test'} sequence {row + 1}"
+def row_id(state: State, part: str, row: int) -> str:
+    """The row's id in its file, or else its number there."""
+    data = state.rows(part)[1]
+    return str(data.ids[row])[:60] if data.ids else str(row + 1)
 
 
-def short_row_name(part: str, row: int) -> str:
-    return row_name(part, row).replace(" sequence", "")
+def row_name(state: State, part: str, row: int) -> str:
+    return f"{'Training' if part == 'train' else 'Test'} sequence {row_id(state, part, row)}"
+
+
+def short_row_name(state: State, part: str, row: int) -> str:
+    return row_name(state, part, row).replace(" sequence", "", 1)

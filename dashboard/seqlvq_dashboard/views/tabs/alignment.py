@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 MOST_PIXELS = 300
 MOST_NAMED = 24  # symbols on a side of a table that shows its numbers
+UNFAMILIAR = "This is unlike anything in training, so the verdict means little."
 COSTS = {
     False: ("Learned", "Align with the costs of the epoch shown."),
     True: ("At start", "Align the same pair with the starting costs."),
@@ -48,16 +49,18 @@ class AlignmentTab(Tab):
         self.numbers = Numbers(chart)
         return chart
 
-    def prepare(self, state: State) -> tuple[Inspection, Node]:
-        found = inspect(state)
+    def prepare(self, state: State) -> tuple[Inspection, Node, bool]:
+        """What was found, its drawing, and whether a typed sequence is unlike the training data."""
+        found, model = inspect(state), state.snapshot.model
+        strange = found.label is None and bool(model.unfamiliar([found.sequence])[0])
         if not (pair := found.pair):
-            return found, None
+            return found, None, strange
         if not pair.alignment:
-            return found, picture(state, pair.other)
-        return found, strip(state, pair.alignment, (found.sequence, pair.other))
+            return found, picture(state, pair.other), strange
+        return found, strip(state, pair.alignment, (found.sequence, pair.other)), strange
 
-    def render(self, state: State, prepared: tuple[Inspection, Node]) -> list[Node]:
-        found, drawing = prepared
+    def render(self, state: State, prepared: tuple[Inspection, Node, bool]) -> list[Node]:
+        found, drawing, strange = prepared
         verdict = [el("span.muted", "→"), label_tag(state, found.predicted)]
         if found.label is not None:
             right = found.label == found.predicted
@@ -68,13 +71,15 @@ class AlignmentTab(Tab):
         if found.explanation and (pair := found.pair):
             head = el(
                 "div.row.small",
-                el("b", short_row_name("train", pair.row)),
+                el("b.cut", short_row_name(state, "train", pair.row)),
                 label_tag(state, state.train.labels[pair.row]),
                 el("span.muted.cut", pair.note or why, title=pair.note or why),
             )
             shares = self._shares(state, found.explanation, pair)
             parts = [_balance(state, found.explanation), shares, el("div.match", head, drawing)]
             side = pair.alignment and self._table(state, found.sequence, pair, pair.alignment)
+        if strange:
+            parts.insert(0, el("p.small.bad", UNFAMILIAR, role="status"))
         left = el(
             "div.column.grow", self._chooser(state, verdict), el("div.column.grow.scroll", *parts)
         )
@@ -94,15 +99,18 @@ class AlignmentTab(Tab):
             return f"--side:var(--{side});--weight:{min(abs(share) / most, 1):.0%}"
 
         def chip(one: Share) -> Node:
-            name = row_name("train", rows[one.landmark])
+            name = row_name(state, "train", rows[one.landmark])
             favoured = (found.right if one.share < 0 else found.wrong).label
             return el(
                 "button",
                 class_tag("", classes.index(one.label)),
                 _signed(one.share),
-                on=Handler(name, self.on_run(lambda _: self.store.set(landmark=one.landmark))),
+                on=Handler(
+                    f"Landmark {one.landmark}",
+                    self.on_run(lambda _: self.store.set(landmark=one.landmark)),
+                ),
                 style=bar(one.share),
-                aria_label=f"Align with {name.lower()}",
+                aria_label=f"Align with {name[0].lower()}{name[1:]}",
                 aria_pressed=str(rows[one.landmark] == pair.row).lower(),
                 title=f"{name}, of class {one.label}, speaks for class {favoured}.",
             )
@@ -120,7 +128,8 @@ class AlignmentTab(Tab):
                 raise InputError(f"A typed sequence may have up to {limits.LENGTH:,} characters.")
             self.store.select(Selection(selection.part, selection.row, typed=text or None))
 
-        name = "Typed" if selection.typed else short_row_name(selection.part, selection.row)
+        own = short_row_name(state, selection.part, selection.row)
+        name = "Typed" if selection.typed else own
         tokens = "" if isinstance(state.train.sequences[0], str) else " Put spaces between symbols."
         help = f"Type a sequence and press Enter to have it classified.{tokens}"
         typed = entry(
@@ -131,7 +140,7 @@ class AlignmentTab(Tab):
             *row_buttons(self),
             el(
                 "span.row.verdict",
-                el("b", name),
+                el("b.cut", name, title=name, style="flex-shrink:100"),
                 *verdict,
                 title="Class → prediction",
             ),

@@ -136,7 +136,7 @@ def _selected(state: State) -> list[Node]:
     selection, label = state.selection, state.selected()[1]
     if label is None:
         return [el("span.cut", "Typed")]
-    name = short_row_name(selection.part, selection.row)
+    name = short_row_name(state, selection.part, selection.row)
     return [
         el("span.cut", name),
         label_tag(state, label),

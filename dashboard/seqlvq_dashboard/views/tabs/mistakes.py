@@ -14,9 +14,10 @@ from ...ui.controls import button, class_tag, switch
 from ...ui.html import Node, el
 from ..parts.base import Tab, caption
 from ..parts.pictures import picture, sequence_item
-from ..parts.words import PARTS
+from ..parts.words import PARTS, row_id
 
 MOST_LISTED = 60
+WIDEST_ID = 16  # characters
 
 
 class MistakesTab(Tab):
@@ -57,22 +58,22 @@ class MistakesTab(Tab):
             rows = np.flatnonzero((truth == state.confusion[0]) & (predicted == state.confusion[1]))
         else:
             rows = np.flatnonzero(truth != predicted)
+        names = {row: row_id(state, part, row) for row in rows[:MOST_LISTED].tolist()}
+        width = min(max(map(len, names.values()), default=0), WIDEST_ID) + 1
+        style = f"flex:none;width:{width}ch;text-align:right"
         items = [
             sequence_item(
                 self,
+                state,
                 part,
                 row,
-                el(
-                    "span.muted.small",
-                    str(row + 1),
-                    style="flex:none;width:2.6rem;text-align:right",
-                ),
+                el("span.muted.small.cut", name, title=name, style=style),
                 class_tag(data.labels[row], truth[row]),
                 el("span.muted", "→"),
                 class_tag(labels[predicted[row]], predicted[row]),
                 picture(state, data.sequences[row]),
             )
-            for row in rows[:MOST_LISTED].tolist()
+            for row, name in names.items()
         ]
         return counts[:-1], len(rows), items
 

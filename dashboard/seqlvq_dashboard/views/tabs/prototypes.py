@@ -5,6 +5,7 @@ from ...ui.controls import class_tag
 from ...ui.html import Node, el
 from ..parts.base import Tab
 from ..parts.pictures import picture, sequence_item
+from ..parts.words import row_id
 
 MOST_PROTOTYPES = 100
 
@@ -19,10 +20,7 @@ class PrototypesTab(Tab):
         blocks = []
         for prototype, owner in enumerate(model.prototype_classes[:MOST_PROTOTYPES].tolist()):
             rows = dict.fromkeys(landmarks[model.exemplars[prototype]].tolist())
-            items = [
-                sequence_item(self, "train", row, picture(state, state.train.sequences[row]))
-                for row in rows
-            ]
+            items = [self._exemplar(state, row) for row in rows]
             head = el("b", class_tag(model.classes[owner], owner))
             blocks.append(
                 el(
@@ -32,6 +30,13 @@ class PrototypesTab(Tab):
                 )
             )
         return blocks
+
+    def _exemplar(self, state: State, row: int) -> Node:
+        own, name = state.recipe.data.own is not None, row_id(state, "train", row)
+        tag = el("span.muted.small.cut", name, style="flex:none;max-width:40%") if own else None
+        return sequence_item(
+            self, state, "train", row, tag, picture(state, state.train.sequences[row])
+        )
 
     def render(self, state: State, blocks: list[Node]) -> list[Node]:
         total = len(state.snapshot.model.prototype_classes)

@@ -16,7 +16,7 @@ from ...ui.theme import SYMBOL_COLOURS
 from ..parts.base import Tab
 from ..parts.class_bands import ClassBands
 from ..parts.pictures import DENSITY_GREYS
-from ..parts.words import PARTS, symbol_name
+from ..parts.words import PARTS, row_id, symbol_name
 
 MOST_COLUMNS = 400
 MOST_POSITIONS = 500
@@ -38,6 +38,8 @@ class SequencesTab(Tab):
             "mistakes", models.Scatter, marker="x", size=6, line_color="$bad", line_width=1.5
         )
         self.chosen = chart.layer("chosen", models.VSpan, line_color="$accent", line_width=2)
+        self.columns = chart.layer("columns", models.Quad, fill_alpha=0, line_color=None)
+        chart.hover(self.columns, ("sequence", "@name"))
         chart.figure.yaxis[0].ticker = models.BasicTicker(min_interval=1, desired_num_ticks=4)
         chart.on_tap(self.on_tap(self._choose))
         return chart
@@ -68,6 +70,10 @@ class SequencesTab(Tab):
         palette = DENSITY_GREYS if banded else SYMBOL_COLOURS
         chart.scale(self.mapper, palette, -0.5, len(palette) - 0.5)
         self.image.show(image=[image], dw=[width], dh=[height])
+        edges = np.arange(width + 1.0)
+        ids = [row_id(state, part, row) for row in sample.rows.tolist()]
+        ends = {"top": np.zeros(width), "bottom": np.full(width, float(height))}
+        self.columns.show(left=edges[:-1], right=edges[1:], **ends, name=ids)
         bands = ClassBands.of(sample, state.train.classes)
         bands.show(self.bands, height * 0.05)
         chart.name_ticks(chart.figure.xaxis[0], bands.centres, bands.names)

@@ -16,7 +16,7 @@ from ...ui.html import Node, el
 from ..parts.base import Tab, caption, label_tag, no_costs
 from ..parts.cost_grid import CostGrid
 from ..parts.pictures import picture
-from ..parts.words import edit_name, number, row_name
+from ..parts.words import edit_name, number, short_row_name
 from .inspection import LONGEST, too_long
 
 if TYPE_CHECKING:
@@ -109,7 +109,8 @@ def _stages(state: State, row: int, update: Update) -> list[Node]:
         cells = [divmod(int(k), len(push)) for k in order if push.flat[k] > 0]
         return ", ".join(edit_name(state.snapshot.costs, *cell) for cell in cells) or "nothing"
 
-    sample = el("b", row_name("train", row)), label_tag(state, state.train.labels[row])
+    name = el("b.cut", short_row_name(state, "train", row), style="flex:none;max-width:60%")
+    sample = name, label_tag(state, state.train.labels[row])
     verdict = el("b.good", "right") if found.mu < 0 else el("b.bad", "wrong")
     right, wrong = prototype("⁺", found.right), prototype("⁻", found.wrong)
     return [
