@@ -43,9 +43,9 @@ def draw_figures(folder):
     start = replacement.history.start_costs
     matrices = {"Standard costs": start, "Replacement data": replacement, "Gap data": gap}
     figures = (
-        plot.curves(replacement, cost=False) + plot.curves(gap, cost=False),
+        plot.curves(replacement, loss=False) + plot.curves(gap, loss=False),
         plot.costs(matrices),
-        plot.curves(chromosomes, cost=False) + plot.costs(chromosomes.snapshot),
+        plot.curves(chromosomes, loss=False) + plot.costs(chromosomes.snapshot),
     )
     folder.mkdir(parents=True, exist_ok=True)
     for number, figure in enumerate(figures, 1):

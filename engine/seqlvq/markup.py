@@ -87,7 +87,7 @@ def scores(settings: Sequence[Mapping[str, Any]], summaries: Sequence[Mapping[st
         [*values.values(), *(cell.format(**summary) for cell in cells)]
         for values, summary in zip(settings[:MOST_ROWS], summaries, strict=False)
     ]
-    headings = *(settings[0] if settings else ()), "accuracy", "balanced", "majority class"
+    headings = *(settings[0] if settings else ()), "accuracy", "balanced accuracy", "majority class"
     return Html(table(headings, rows) + rest(len(settings), len(rows), "rows"))
 
 

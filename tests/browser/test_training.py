@@ -44,7 +44,7 @@ def test_each_data_set_steps_to_the_engines_values(open_page):
         check_views(page, run)
         kind = "simulated sequences" if info.simulated else "sequences"
         page.sees(f"{len(run.trainer.train):,} training and {len(run.trainer.test):,} test {kind}")
-        page.sees(f"majority class {run.snapshot.test.majority_rate:.1%}")
+        page.sees(f"chance {run.snapshot.test.majority_rate:.1%}")
 
 
 def test_real_chromosomes_in_any_choice_of_classes(open_page, real_data):

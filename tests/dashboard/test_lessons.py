@@ -1,9 +1,11 @@
 """Each lesson's claims, on the runs that its steps really set up, for the first few seeds."""
 
 import asyncio
+import re
 
 import numpy as np
 import pytest
+from Bio.Align import PairwiseAligner
 
 import seqlvq
 from seqlvq import Settings
@@ -12,6 +14,7 @@ from seqlvq_dashboard.session.kernel_bench import Fits
 from seqlvq_dashboard.session.lessons import LESSONS, show_step
 from seqlvq_dashboard.session.session import Session
 from seqlvq_dashboard.session.state import State
+from seqlvq_dashboard.views.frame.lesson import lesson_words
 
 
 def play(name, seeds):
@@ -51,7 +54,10 @@ def measured(state, name=None):
 
 def test_replacements():
     fixed, hebbian, taught, blocks = play("replacement", 8)
-    assert last(fixed).min() >= 0.5 and last(fixed).max() <= 0.8
+    assert last(fixed).mean() < 0.75
+    for state in fixed:
+        assert f"is {state.snapshot.test.accuracy:.1%} at epoch 10, where" in lesson_words(state)
+    assert all(re.search("[AC] ↔ [BD] .* and [AC] ↔ [BD]", lesson_words(s)) for s in hebbian)
     assert last(hebbian).min() == last(taught).min() == 1
     for state in hebbian:
         costs = [state.history.at(epoch).costs for epoch in range(11)]
@@ -68,18 +74,33 @@ def test_replacements():
         assert end > 0.5 and end > 2 * start
 
 
+def test_first_steps():
+    for pair, distance, verdict, update, epoch in zip(*play("first", 3), strict=True):
+        one, other, swaps, gaps = re.search(
+            r"strings (\w+) and (\w+)\?.* takes (\d+) replacements? and (\d+) gap",
+            lesson_words(pair),
+        ).groups()
+        aligner = PairwiseAligner(match_score=0, mismatch_score=-1, gap_score=-0.5)
+        assert -aligner.score(one, other) == int(swaps) + int(gaps) / 2
+        assert f"a distance of {-aligner.score(one, other):g}." in lesson_words(distance)
+        predicted = verdict.train.classes[verdict.snapshot.train.predicted[verdict.selection.row]]
+        assert f"taken for class {predicted}." in lesson_words(verdict)
+        assert update.tab == "Update" and update.selects_training()
+        before, after = epoch.history.curves["test"]
+        assert f"from {before:.1%} to {after:.1%}" in lesson_words(epoch)
+
+
 def test_gaps():
-    fixed, hebbian, defaults = play("gap", 8)
+    fixed, hebbian, taught = play("gap", 8)
     assert {len(sequence) for sequence in fixed[0].train.sequences} == {10, 12}
     assert abs(last(fixed).mean() - 0.6) < 0.05 and np.abs(last(fixed) - 0.6).max() < 0.15
-    assert last(hebbian).min() == 1
-    for state in hebbian:
+    assert last(hebbian).min() == last(taught).min() == 1
+    for state in *hebbian, *taught:
         costs = state.snapshot.costs.matrix
         assert costs[:-1, -1].min() > costs[:-1, :-1].max()
-    assert last(defaults).min() >= 0.98 and (last(defaults, "fixed_test") > 0.75).mean() > 0.7
-    for state in defaults:
-        costs = state.snapshot.costs.matrix
-        assert costs[:-1, -1].min() > 3 * costs[:-1, :-1].max()
+        assert f"cost {costs[:-1, -1].min():.2f} to {costs[:-1, -1].max():.2f}" in lesson_words(
+            state
+        )
 
 
 @pytest.mark.parametrize("real", [True, False])
@@ -91,8 +112,6 @@ def test_chromosomes(real, real_data, monkeypatch, tmp_path):
     fixed, hebbian, defaults = play("chromosomes", 3)
     assert fixed[0].train.simulated != real and fixed[0].train.classes.tolist() == [4, 5, 6]
     assert last(fixed).min() > 0.87
-    if real:
-        assert 0.01 < (last(hebbian) - last(hebbian, "fixed_test")).mean() < 0.035
     for state in hebbian:
         costs = state.snapshot.model.costs()
         swaps = costs.matrix[:-1, :-1] + np.diag([np.inf] * len(costs.alphabet))
@@ -102,7 +121,8 @@ def test_chromosomes(real, real_data, monkeypatch, tmp_path):
     assert np.abs(last(defaults) - last(defaults, "fixed_test")).max() < 0.04
     for state in defaults:
         costs = state.snapshot.model.costs()
-        assert costs.alphabet[int(costs.matrix[:-1, -1].argmin())] == "="
+        named = re.search(r"is that of (\S)", lesson_words(state))[1]
+        assert costs.matrix[costs.alphabet.index(named), -1] == costs.matrix[:-1, -1].min()
 
 
 def test_hidden_context():

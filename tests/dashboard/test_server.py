@@ -250,3 +250,26 @@ def test_a_closed_tab_is_no_error_but_other_failures_are_logged(caplog):
         server.log_loop_error(loop, {"message": type(error).__name__, "exception": error})
     loop.close()
     assert [record.getMessage() for record in caplog.records] == ["ValueError"]
+
+
+SCRIPT = """
+import webbrowser
+import seqlvq, seqlvq_dashboard
+webbrowser.open = id
+data = seqlvq.Dataset(["AAB", "ABA", "BBC", "BCB"] * 2, ["x", "x", "y", "y"] * 2, name="In memory")
+seqlvq_dashboard.show(data, data.take([0, 2]), seqlvq.Settings(seed=4))
+print("went on")
+"""
+
+
+def test_show_opens_data_in_memory_for_the_holder_of_its_address(page):
+    with running(sys.executable, "-c", SCRIPT) as process:
+        url = re.search(r"http\S+", process.stdout.readline())[0]
+        page.goto(url)
+        shows(page, "8 training and 2 test sequences")
+        expect(page.get_by_label("Seed", exact=True)).to_have_value("4")
+        other = page.context.new_page()
+        other.goto(url[:-1])
+        shows(other, "Its data are no longer shown.")
+        process.send_signal(signal.SIGINT)
+        assert (process.stdout.read(), process.wait(10)) == ("went on\n", 0)

@@ -17,7 +17,7 @@ _FILES = {
     "costs": "The learned cost matrix as CSV.",
     "ncbi": "The same as NCBI scores, for other aligners.",
     "parasail": "The same in whole numbers and with a * row, as parasail needs it.",
-    "history": "Accuracy and GLVQ cost of every epoch, as CSV.",
+    "history": "Accuracy and loss of every epoch, as CSV.",
     "distances": "The learned distances among the training sequences, as CSV.",
     "predictions": "The prediction for each training and test row, as CSV.",
     "methods": "A paragraph with the version, data, split, settings and citations.",

@@ -188,7 +188,7 @@ def _describe(run: seqlvq.Run, stopped: bool, report: Report) -> None:
             name = re.sub("fixed_(.*)", r"\1, fixed costs", part)
             name += " (simulated)" if data.simulated else ""
             rows.append([name, f"{len(data):,}", *(f"{value:.1%}" for value in values.values())])
-    report.table(["", "rows", "accuracy", "balanced", "majority class"], *rows)
+    report.table(["", "rows", "accuracy", "balanced accuracy", "majority class"], *rows)
     if not last.test:
         report.add("Training rows are scored as if held out, which still flatters a little.")
         report.add("For a fair score, see --test-size and `seqlvq evaluate`.")

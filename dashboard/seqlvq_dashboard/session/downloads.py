@@ -151,7 +151,7 @@ TABLES = (
     Download(
         "History",
         "-history.csv",
-        "Accuracy and GLVQ cost of every epoch up to this one.",
+        "Accuracy and loss of every epoch up to this one.",
         lambda state: export.curves_csv(shown_history(state).curves, state.train.simulated),
     ),
     Download(

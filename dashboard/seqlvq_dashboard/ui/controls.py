@@ -24,6 +24,15 @@ ICONS = {  # outlines on a grid of 24
     "left": "M15 5l-7 7 7 7",
     "right": "M9 5l7 7-7 7",
 }
+_CHOICES = {  # where the engine's own word would mean something else on the page
+    "start": {
+        "balanced": "gaps at ¾",
+        "half": "gaps at ½",
+        "standard": "the paper's",
+        "unit": "all 1",
+    },
+    "class_weight": {"none": "by size", "balanced": "equal"},
+}
 
 
 def button(
@@ -106,7 +115,9 @@ def option_field(
     if isinstance(declared, param.Boolean):
         return checkbox(label, help, value, lambda checked: enter(str(checked)))
     if isinstance(declared, param.Selector):
-        return select(label, help, {choice: choice for choice in declared.objects}, value, enter)
+        words = _CHOICES.get(declared.name, {})
+        choices = {choice: words.get(choice, choice) for choice in declared.objects}
+        return select(label, help, choices, value, enter)
     return entry(label, help, value, enter, empty)
 
 
@@ -122,6 +133,6 @@ def labelled(field: Field) -> Node:
     return el("label.field", el("span", field.label), field, title=field.help)
 
 
-def class_tag(label: Any, position: int) -> Node:
-    """A class's name after a dot of its colour."""
-    return el("span.tag", str(label), style=f"--tag:{class_colour(position)}", title=str(label))
+def class_tag(text: str, position: int, whole: str | None = None) -> Node:
+    """A class's name after a dot of its colour. If it is shortened, its tooltip is `whole`."""
+    return el("span.tag", text, style=f"--tag:{class_colour(position)}", title=whole)

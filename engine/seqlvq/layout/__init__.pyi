@@ -13,6 +13,7 @@ from .scales import mean_and_spread as mean_and_spread
 from .scales import numbered as numbered
 from .scales import round_limits as round_limits
 from .scales import round_up as round_up
+from .scales import shows_chance as shows_chance
 from .words import GAP as GAP
 from .words import brief as brief
 from .words import edit_name as edit_name

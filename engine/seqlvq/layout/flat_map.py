@@ -11,6 +11,7 @@ from ..lvq.scaling import Embedding, embed
 from .sample import Sample
 
 if TYPE_CHECKING:
+    from ..data.alphabet import Symbols
     from ..training.snapshot import Snapshot
 
 
@@ -50,3 +51,20 @@ class FlatMap:
         own = model.landmarks.label_codes()[:, None] == model.prototype_classes
         weights = model.coefficients.clip(1e-12) * own
         return (weights / weights.sum(axis=0)).T @ self.landmarks
+
+    def test_mistakes(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of the test set that are wrong, and their places; evenly chosen if many."""
+        snapshot, sample, test = self.snapshot, self.sample, self.snapshot.experiment.test
+        rows = np.zeros(0, int)
+        if test and snapshot.test:
+            truth = test.label_codes(snapshot.model.classes)
+            rows = np.flatnonzero(snapshot.test.predicted != truth)
+            rows = rows[:: 1 + len(rows) // (1 + len(sample.rows) // 2)]
+        if not (test and len(rows)):
+            return rows, np.zeros((0, 2))
+        return rows, self.place([test.sequences[row] for row in rows])
+
+    def place(self, sequences: list[Symbols]) -> np.ndarray:
+        measure, sample = self.snapshot.model.dissimilarity, self.sample
+        table = measure.distances(sequences, sample.data.sequences, sample.classes)
+        return self.embedding.place(table)

@@ -26,6 +26,11 @@ def centred_limits(values: np.ndarray) -> tuple[float, float]:
     return -reach, reach
 
 
+def shows_chance(lowest: float, chance: float) -> bool:
+    """Whether an axis of accuracy reaches down to chance. From far below, that flattens curves."""
+    return lowest - chance < 0.45
+
+
 def numbered(count: int) -> tuple[list[float], list[int]]:
     """The places and numbers of up to about eight of `count` cells."""
     steps = (step * 10**power for power in range(6) for step in (1, 2, 5))

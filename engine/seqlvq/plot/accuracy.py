@@ -1,9 +1,10 @@
-"""A run's accuracy and GLVQ cost over the epochs."""
+"""A run's accuracy and loss over the epochs."""
 
 from typing import Any
 
 import numpy as np
 
+from ..layout.scales import shows_chance
 from ..palette import LIGHT
 from ..training.history import History
 from . import layers
@@ -13,23 +14,22 @@ from .sources import history_of, note_on
 
 MOST_POINTS = 1000
 WIDTH = 400
-FAR = 0.4  # a line for the majority class this far below would flatten the curves
 LINES = {
     "test": Key("test", LIGHT["accent"], "solid"),
     "train": Key("training", LIGHT["warm"], "solid"),
     "fixed_test": Key("test, fixed costs", LIGHT["accent"], "dashed"),
     "fixed_train": Key("training, fixed costs", LIGHT["warm"], "dashed"),
 }
-MAJORITY = Key("majority class", LIGHT["muted"], "dotted")
+MAJORITY = Key("chance", LIGHT["muted"], "dotted")
 CHANGE = Key("changed by hand", LIGHT["good"], "dotted")
 
 
-def curves(run: Any, *, cost: bool = True) -> Any:
-    """Accuracy by epoch, beside that of fixed costs; and below it the GLVQ `cost`."""
+def curves(run: Any, *, loss: bool = True) -> Any:
+    """Accuracy by epoch, beside that of fixed costs; and below it the loss, with `loss`."""
     history = history_of(run)
     frame, lines = accuracy_lines(history)
     panels = [layers.panel(frame, *lines, scores_at(history, history.last.epoch))]
-    return side_by_side([*panels, _cost_panel(history)] if cost else panels, columns=1)
+    return side_by_side([*panels, _loss_panel(history)] if loss else panels, columns=1)
 
 
 def epoch_axis(last: int) -> Axis:
@@ -51,8 +51,8 @@ def accuracy_lines(
     majority = (history.last.test or history.last.train).majority_rate
     lowest = min(np.nanmin(found[name]) for name in measured)
     x, keys, lines, remark = epoch_axis(history.last.epoch), list(measured.values()), [], ""
-    if lowest - majority > FAR:
-        remark = f"majority class {majority:.1%}"
+    if not shows_chance(lowest, majority):
+        remark = f"chance {majority:.1%}"
     else:
         lowest = min(lowest, majority)
         lines = [
@@ -86,15 +86,15 @@ def _kept_epochs(history: History) -> np.ndarray:
     return np.unique(np.r_[0 : last : 1 + last // MOST_POINTS, last])
 
 
-def _cost_panel(history: History) -> Any:
+def _loss_panel(history: History) -> Any:
     epochs = _kept_epochs(history)
     values = history.curves["cost"][epochs]
     low, high = min(np.nanmin(values), 0), max(np.nanmax(values), 0)
     margin = (high - low) / 12 or 1
-    y = Axis("mean cost", low - margin, high + margin, grid=True)
+    y = Axis("mean loss", low - margin, high + margin, grid=True)
     note = note_on(history.train, "training sequences")
     return layers.panel(
-        Frame("GLVQ cost", note, WIDTH, 120, epoch_axis(history.last.epoch), y),
-        layers.line("Cost", epochs, values, LIGHT["ink"], epoch=epochs, cost=values),
+        Frame("Loss", note, WIDTH, 120, epoch_axis(history.last.epoch), y),
+        layers.line("Loss", epochs, values, LIGHT["ink"], epoch=epochs, loss=values),
         layers.dots("Epoch", [(epochs[-1], values[-1])], LIGHT["ink"], 8),
     )

@@ -93,7 +93,7 @@ def _strip(found: Alignment, note: str) -> Any:
 
 def _table(found: Alignment, cloud: np.ndarray | None, note: str) -> Any:
     values = found.table if cloud is None else np.asarray(cloud)
-    title, scale = "Table", Scale("cost of the prefixes", COST_PALETTE, 0, values.max() or 1)
+    title, scale = "Table", Scale("distance of the prefixes", COST_PALETTE, 0, values.max() or 1)
     if cloud is not None:
         title, scale = "Likely paths", Scale("chance of a visit", DISTANCE_PALETTE, 0, 1)
     cell = min(ROOM / max(values.shape), 56)

@@ -150,9 +150,11 @@ def map(run: Any) -> Any:
         drawn.append(marks("Sequences", points[own], sample.classes[own], 7, shape, 0.8, id=ids))
     wrong = snapshot.train.predicted[sample.rows] != sample.classes
     drawn.append(layers.dots("Mistakes", points[wrong], LIGHT["ink"], 7, "x"))
+    missed = flat.test_mistakes()[1]
+    drawn.append(layers.dots("Test mistakes", missed, LIGHT["bad"], 7, "x"))
     drawn.append(marks("Prototypes", prototypes, snapshot.model.prototype_classes, 12, "diamond"))
 
-    every = np.vstack([points, prototypes])
+    every = np.vstack([points, prototypes, missed])
     centre = (every.min(axis=0) + every.max(axis=0)) / 2
     size = 1.25 * SIDE, SIDE
     unit = 0.54 * (np.ptp(every, axis=0) / size).max() or 1 / SIDE  # the same on both axes
@@ -161,6 +163,8 @@ def map(run: Any) -> Any:
     y = Axis("second axis", low[1], high[1])
     keys = _class_keys(labels, range(len(labels)))
     keys += [Key("prototype", LIGHT["ink"], "diamond"), Key("mistake", LIGHT["ink"], "x")]
+    if snapshot.test:
+        keys.append(Key("test mistake", LIGHT["bad"], "x"))
     note = note_on(sample.data, _rows_shown(sample))
     frame = Frame(f"Map at epoch {snapshot.epoch}", note, *size, x, y, keys)
     return side_by_side([layers.panel(frame, *drawn)])

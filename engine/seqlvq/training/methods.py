@@ -17,7 +17,7 @@ _SEEGER = "Seeger (2002). Covariance kernels from Bayesian generative models."
 _RULES = {
     "fixed": "The costs were held fixed.",
     "hebbian": "The costs were learned by the Hebbian rule of that paper.",
-    "gradient": "The costs were learned along the gradient of the GLVQ cost, where that paper "
+    "gradient": "The costs were learned along the gradient of the loss, where that paper "
     "uses a Hebbian rule.",
 }
 

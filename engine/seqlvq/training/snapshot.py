@@ -44,7 +44,7 @@ class Snapshot:
 
     epoch: int
     model: Model
-    cost: float  # the mean GLVQ cost on the training data, scored like `train`
+    cost: float  # the mean loss on the training data, scored like `train`
     train: Scores  # of each sample as if it were held out
     test: Scores | None
     settings: Settings

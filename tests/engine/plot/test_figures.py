@@ -97,7 +97,7 @@ def test_curves_follow_the_run_and_leave_out_what_was_not_measured():
     np.testing.assert_allclose(column(figure, "Cost", "y"), [run.at(k).cost for k in range(4)])
     assert set(column(figure, "Majority", "y")) == {0.5}
     easy = Dataset(["AA", "AAA", "BB", "BBB"], list("aabb"))
-    assert "majority class 50.0%" in texts(plot.curves(trained(easy, easy, epochs=0), cost=False))
+    assert "chance 50.0%" in texts(plot.curves(trained(easy, easy, epochs=0), loss=False))
     alone = plot.curves(odd_run())
     assert layers(alone, "Train") and not layers(alone, "Test")
 

@@ -5,6 +5,8 @@ from functools import cached_property
 import numpy as np
 from bokeh import models
 
+from seqlvq.layout import shows_chance
+
 from ...session.state import State
 from ...ui.charts import Layer
 from ...ui.glossary import explained
@@ -14,7 +16,6 @@ from ..parts.timeline import Timeline
 from ..parts.words import number, percent
 
 MOST_POINTS = 1000
-NEAR_CHANCE = 0.45  # further above it, the axis leaves it out rather than flatten the curves
 KEYS = "Each training sequence is scored as if held out. Dashed: the same run with fixed costs."
 
 
@@ -62,7 +63,7 @@ class Curves(Card):
         lowest = np.nanmin([values for name, values in columns.items() if name != "epoch"])
         scores = state.snapshot.test or state.snapshot.train
         self._chance.show(y=[scores.majority_rate])
-        if lowest - scores.majority_rate < NEAR_CHANCE:
+        if shows_chance(lowest, scores.majority_rate):
             lowest = min(lowest, scores.majority_rate)
         self._span.show(y=[max(np.floor(float(lowest) * 10 - 0.1) / 10, 0), 1])
 

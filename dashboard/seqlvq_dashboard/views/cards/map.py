@@ -13,10 +13,10 @@ from seqlvq.layout import FlatMap
 from ...session.sample import sample_distances
 from ...session.state import Selection, State
 from ...ui.charts import Chart
-from ...ui.controls import class_tag
+from ...ui.glossary import explained
 from ...ui.html import Node, el
 from ...ui.theme import CLASS_COLOURS
-from ..parts.base import Card, caption
+from ..parts.base import Card, caption, label_tags
 from ..parts.words import row_id
 
 WIDTH = 1.35  # of the map, whose height is 1
@@ -31,6 +31,8 @@ class Layout:
     scale: float
     points: np.ndarray
     prototypes: np.ndarray
+    missed_rows: np.ndarray  # of the test set
+    missed: np.ndarray
 
 
 class Map(Card):
@@ -53,6 +55,9 @@ class Map(Card):
             "points", models.Scatter, **fill, fill_alpha=0.75, line_color=None
         )
         self.mistakes = chart.layer("mistakes", models.Scatter, marker="x", line_color="$ink")
+        self.missed = chart.layer(
+            "missed", models.Scatter, marker="x", line_color="$bad", line_width=2
+        )
         self.prototypes = chart.layer(
             "prototypes",
             models.Scatter,
@@ -65,6 +70,7 @@ class Map(Card):
             "chosen", models.Scatter, fill_color=None, line_color="$ink", line_width=2
         )
         chart.hover(self.points, ("class", "@label"), ("training sequence", "@name"))
+        chart.hover(self.missed, ("class", "@label"), ("test mistake", "@name"))
         chart.hover(self.prototypes, ("prototype of", "@label"))
         chart.on_tap(self.on_tap(self._choose))
         return chart
@@ -73,9 +79,11 @@ class Map(Card):
         """Select the nearest point; a prototype stands for its exemplar."""
         layout, snapshot = self._shown, self._shown.flat.snapshot
         exemplars = snapshot.experiment.task.landmarks[snapshot.model.exemplars[:, 0]]
-        rows = np.r_[layout.flat.sample.rows, exemplars]
-        nearest = np.hypot(*(np.vstack([layout.points, layout.prototypes]) - (x, y)).T).argmin()
-        self.store.select(Selection("train", int(rows[nearest])))
+        known = np.r_[layout.flat.sample.rows, exemplars]
+        points = np.vstack([layout.points, layout.prototypes, layout.missed])
+        nearest = np.hypot(*(points - (x, y)).T).argmin()
+        row = int(np.r_[known, layout.missed_rows][nearest])
+        self.store.select(Selection("train" if nearest < len(known) else "test", row))
 
     def prepare(self, state: State) -> tuple[Layout, np.ndarray]:
         if not self._layout or self._layout.flat.snapshot is not state.snapshot:
@@ -84,10 +92,9 @@ class Map(Card):
         own = (selection.part == "train") & (layout.flat.sample.rows == selection.row)
         if selection.typed is None and own.any():
             return layout, layout.points[own]
-        sample, measure = layout.flat.sample, state.snapshot.model.dissimilarity
-        table = measure.distances([state.selected()[0]], sample.data.sequences, sample.classes)
-        point = (layout.flat.embedding.place(table) - layout.centre) * layout.scale
-        return layout, point.clip((-WIDTH, -1), (WIDTH, 1))
+        return layout, _fitted(
+            layout.flat.place([state.selected()[0]]), layout.centre, layout.scale
+        )
 
     def render(self, state: State, prepared: tuple[Layout, np.ndarray]) -> list[Node]:
         chart, (layout, chosen), labels = self.chart, prepared, state.train.classes
@@ -98,6 +105,11 @@ class Map(Card):
 
         wrong = state.snapshot.train.predicted[sample.rows] != sample.classes
         owners = state.snapshot.model.prototype_classes
+        test, rows = state.rows("test")[1], layout.missed_rows.tolist()
+        missed = {
+            "label": [str(test.labels[row]) for row in rows],
+            "name": [row_id(state, "test", row) for row in rows],
+        }
         unit = state.theme.rem * (1.5 if state.enlarged else 1)
         for layer, points, size, columns in (
             (
@@ -108,6 +120,7 @@ class Map(Card):
                 | {"name": [row_id(state, "train", row) for row in sample.rows.tolist()]},
             ),
             (self.mistakes, layout.points[wrong], 0.45, {}),
+            (self.missed, layout.missed, 0.6, missed),
             (self.prototypes, layout.prototypes, 1.5 if len(owners) < 12 else 1.1, classed(owners)),
             (self.chosen, chosen, 1.0, {}),
         ):
@@ -115,11 +128,15 @@ class Map(Card):
             layer.show(x=x, y=y, **columns)
             layer.renderer.glyph.size = size * unit
 
-        few = sum(len(str(label)) + 3 for label in labels) <= (160 if state.enlarged else 20)
-        legend = el("div.row.small", *(map(class_tag, labels, range(len(labels))) if few else ()))
-        key = el("span.small.muted", "◆ prototype  × mistake", style="white-space:pre")
+        legend = el("div.row.small.legend", *label_tags(state).values())
+        marks = el("span", "◆ ", *explained("prototype")), el("span", "× training mistake")
+        key = el("div.row.small.muted.legend", *marks, el("span.bad", "× test mistake"))
         note = caption(f"{sample.caption()}.")
-        return [self.head(state, key), chart.node(state.theme), el("div.row.foot", note, legend)]
+        return [self.head(state), key, chart.node(state.theme), legend, note]
+
+
+def _fitted(places: np.ndarray, centre: np.ndarray, scale: float) -> np.ndarray:
+    return ((places - centre) * scale).clip((-WIDTH, -1), (WIDTH, 1))
 
 
 def lay_out(state: State, last: Layout | None) -> Layout:
@@ -131,4 +148,5 @@ def lay_out(state: State, last: Layout | None) -> Layout:
     centre = (every.min(axis=0) + every.max(axis=0)) / 2
     scale = 1 / ((np.abs(every - centre) / (WIDTH, 1)).max() or 1)
     points, prototypes = np.split((every - centre) * scale, [len(sample.rows)])
-    return Layout(flat, centre, scale, points, prototypes)
+    rows, missed = flat.test_mistakes()
+    return Layout(flat, centre, scale, points, prototypes, rows, _fitted(missed, centre, scale))

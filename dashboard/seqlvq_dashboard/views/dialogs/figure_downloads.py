@@ -102,7 +102,7 @@ FIGURES = (
     Figure("Scoring matrix", "The costs at the start and now.", _costs, _has_costs),
     Figure(
         "Accuracy",
-        "Accuracy and the GLVQ cost up to this epoch.",
+        "Accuracy and the loss up to this epoch.",
         lambda state: seqlvq.plot.curves(shown_history(state)),
     ),
     Figure("Kernel matrix", "The matrix that is chosen in its card.", _kernel_matrix),

@@ -10,6 +10,7 @@ from ...ui import glossary
 from ...ui.charts import reset_zoom
 from ...ui.controls import button, class_tag
 from ...ui.html import Handler, Html, Node, el
+from ...ui.names import short_names
 
 
 class View:
@@ -74,7 +75,7 @@ class Card(View):
         return state.history is not None and state.enlarged in (None, self.title)
 
     def head(self, state: State, *controls: Node) -> Node:
-        title = el("h2.cut", self.title)
+        title = el("h2.cut", *glossary.explained(self.title))
         return el("div.head.row.compact", title, *controls, enlarge_button(self, self.title, state))
 
     def draw_hint(self, state: State, text: str) -> None:
@@ -99,10 +100,19 @@ def no_costs(state: State) -> str:
     return f"LVQ runs on a kernel ({driver.title}), so costs play no part." if driver else ""
 
 
-def label_tag(state: State, label: Any) -> Node:
-    """`class_tag` for a label, which training may lack."""
+def label_tags(state: State, *others: Any) -> dict[Any, Node]:
+    """A `class_tag` for each class, and for `others` that training may lack. No two read alike."""
     classes = state.train.classes.tolist()
-    return class_tag(label, classes.index(label) if label in classes else -1)
+    labels = list(dict.fromkeys([*classes, *others]))
+    names = short_names(labels, 40 if state.enlarged else 18)
+    return {
+        label: class_tag(name, place if place < len(classes) else -1, str(label))
+        for place, (label, name) in enumerate(zip(labels, names, strict=True))
+    }
+
+
+def label_tag(state: State, label: Any) -> Node:
+    return label_tags(state, label)[label]
 
 
 def enlarge_button(view: View, name: str, state: State) -> Node:

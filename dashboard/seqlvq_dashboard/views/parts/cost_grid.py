@@ -57,7 +57,9 @@ class CostGrid:
 
         `muted` entries are faint. `remarks` go into the tooltips, by the edit's name.
         """
-        if self._laid_out != (key := (state.history.experiment, state.symbol_order)):
+        if self._laid_out != (
+            key := (state.history.experiment, state.symbol_order, state.enlarged)
+        ):
             self._lay_out(state)
             self._laid_out = key
         shown, places = np.ix_(self.entries, self.entries), self.places
@@ -105,7 +107,8 @@ class CostGrid:
         self.places = places = entry_places(size)
         used = np.array([*(alphabet[symbol] in seen for symbol in symbols), True])
         self.used = used & used[:, None]
-        self.chart.name_cells(places.tolist(), [*(symbol_name(alphabet[s]) for s in symbols), GAP])
+        names = [*(symbol_name(alphabet[s]) for s in symbols), GAP]
+        self.chart.name_cells(places.tolist(), names, 20 if state.enlarged else 7)
         self.chart.frame((-0.5, places[-1] + 0.5), (places[-1] + 0.5, -0.5))
         self._layout: dict[str, Any] = {
             "x": np.tile(places, size + 1),

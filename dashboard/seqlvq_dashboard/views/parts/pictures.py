@@ -21,8 +21,8 @@ def drawn_as(state: State, sequence: Symbols) -> str:
 
 
 def bands(levels: Iterable[int | None]) -> Node:
-    """A chromosome from its density levels; None is a gap."""
-    shades = ["transparent" if level is None else DENSITY_GREYS[level] for level in levels]
+    """A chromosome from its density levels; None is a gap, in a hue that no band has."""
+    shades = ["var(--warm)" if level is None else DENSITY_GREYS[level] for level in levels]
     width = 100 / max(len(shades), 1)
     stops = ",".join(f"{shade} 0 {(k + 1) * width:.1f}%" for k, shade in enumerate(shades))
     return el("div.bands", style=f"background:linear-gradient(90deg,{stops})")

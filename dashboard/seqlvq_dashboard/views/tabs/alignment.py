@@ -189,7 +189,9 @@ class AlignmentTab(Tab):
             "β", help, state.cloud_beta, soften, str(state.history.start_settings.beta or "crisp")
         )
         costs = switch(COSTS, state.starting_costs, self.setter("starting_costs"))
-        what = "Prefix costs and best path" if pair.cloud is None else "Likely paths: dark is sure"
+        what = (
+            "Prefix distances and best path" if pair.cloud is None else "Likely paths: dark is sure"
+        )
         controls = el("div.row.compact", costs, labelled(beta))
         return el("div.side.column", controls, chart.node(state.theme), caption(what))
 

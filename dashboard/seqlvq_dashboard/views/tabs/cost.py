@@ -77,7 +77,7 @@ class CostTab(Tab):
         bypassed = el("span.bad.cut", "Dearer than its two gaps, so it is never used.")
         key = el("span.key.small.muted", "its two gaps", style="--key:var(--muted);--dash:dashed")
         head = el(
-            "div.row.wrap.compact.cost-head",
+            "div.row.wrap.compact.choices",
             *self._choosers(state),
             el("b.cut", owner) if owner else None,
             labelled(field),
@@ -89,7 +89,7 @@ class CostTab(Tab):
 
     def draw_hint(self, state: State, text: str) -> None:
         head = (
-            None if state.recipe.driver else el("div.row.compact.cost-head", *self._choosers(state))
+            None if state.recipe.driver else el("div.row.compact.choices", *self._choosers(state))
         )
         hint = el("p.hint", text, role="alert")
         self.html.show(el("div.pane", el("div.column.grow", head, hint)))

@@ -75,5 +75,5 @@ def _pair(state: State, sequence: Symbols, row: int) -> Pair:
     shown, cloud = start if state.starting_costs else learned, None
     if beta := state.cloud_beta or state.history.start_settings.beta:
         cloud = seqlvq.soft_align(sequence, other, shown.costs, beta).cloud
-    note = f"cost {number(learned.distance)}, at start {number(start.distance)}"
+    note = f"distance {number(learned.distance)}, at start {number(start.distance)}"
     return Pair(row, other, shown, note, cloud)

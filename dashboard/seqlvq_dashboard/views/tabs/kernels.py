@@ -16,6 +16,7 @@ from ...session.state import State
 from ...ui.cells import Heatmap
 from ...ui.charts import Chart
 from ...ui.controls import switch
+from ...ui.glossary import explained
 from ...ui.html import Handler, Node, el
 from ..parts.base import Tab, caption
 from ..parts.class_bands import ClassBands
@@ -91,7 +92,7 @@ class KernelsTab(Tab):
         return [el("div.pane", el("div.column.grow.kernels", top, *parts))]
 
     def _table(self, state: State) -> Node:
-        labels = (el("span.muted", label, title=help) for label, help in ROWS.items())
+        labels = (el("span.muted", *explained(label), title=help) for label, help in ROWS.items())
         legend = el("div.tile.names", el("span"), el("span"), *labels)
         return el("div.tiles.small", legend, *(self._tile(state, name) for name in NAMES))
 

@@ -1,6 +1,7 @@
 """The confusion matrix, and the mistakes behind any of its cells."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from bokeh import models
@@ -10,13 +11,15 @@ from seqlvq.layout import confusion_counts, confusion_shades
 from ...session.state import State
 from ...ui.cells import Numbers
 from ...ui.charts import Chart
-from ...ui.controls import button, class_tag, switch
+from ...ui.controls import select, switch
 from ...ui.html import Node, el
-from ..parts.base import Tab, caption
+from ...ui.names import short_names
+from ..parts.base import Tab, caption, label_tags
 from ..parts.pictures import picture, sequence_item
 from ..parts.words import PARTS, row_id
 
 MOST_LISTED = 60
+MOST_CELLS = 500
 WIDEST_ID = 16  # characters
 
 
@@ -61,6 +64,7 @@ class MistakesTab(Tab):
         names = {row: row_id(state, part, row) for row in rows[:MOST_LISTED].tolist()}
         width = min(max(map(len, names.values()), default=0), WIDEST_ID) + 1
         style = f"flex:none;width:{width}ch;text-align:right"
+        tags = label_tags(state, *data.classes.tolist())
         items = [
             sequence_item(
                 self,
@@ -68,9 +72,9 @@ class MistakesTab(Tab):
                 part,
                 row,
                 el("span.muted.small.cut", name, title=name, style=style),
-                class_tag(data.labels[row], truth[row]),
+                tags[data.labels[row]],
                 el("span.muted", "→"),
-                class_tag(labels[predicted[row]], predicted[row]),
+                tags[labels[predicted[row]]],
                 picture(state, data.sequences[row]),
             )
             for row, name in names.items()
@@ -79,23 +83,14 @@ class MistakesTab(Tab):
 
     def render(self, state: State, prepared: tuple[np.ndarray, int, list[Node]]) -> list[Node]:
         counts, total, items = prepared
-        (part, data, _), labels = state.rows(state.part), state.train.classes
-        if state.confusion:
-            truth, predicted = labels[list(state.confusion)]
-            text = f"{total:,} of class {truth} taken for {predicted}"
-        else:
-            text = f"{total:,} of {len(data):,} wrong"
+        part, data, _ = state.rows(state.part)
+        text = f"{total:,} sequences" if state.confusion else f"{total:,} of {len(data):,} wrong"
         text += f"; the first {len(items)}" if total > len(items) else ""
-        clear = button(
-            "All mistakes",
-            "List the mistakes of every cell.",
-            lambda: self.store.set(confusion=None),
-        )
         head = el(
-            "div.row.compact",
+            "div.row.wrap.compact.choices",
             switch(PARTS, part, self.setter("part")),
+            self._cell_menu(state, counts),
             el("b.cut", text),
-            clear if state.confusion else None,
         )
         empty = el(
             "p.hint",
@@ -108,6 +103,17 @@ class MistakesTab(Tab):
             caption("Rows: class. Columns: prediction."),
         )
         return [el("div.pane", side, el("div.column.grow", head, listed))]
+
+    def _cell_menu(self, state: State, counts: np.ndarray) -> Node:
+        """What a click on the matrix does, for the keyboard."""
+        names = short_names(state.train.classes.tolist(), 24)
+        fullest = np.argsort(-counts, axis=None, kind="stable")[:MOST_CELLS]
+        cells = {divmod(int(k), len(counts)) for k in fullest if counts.flat[k]}
+        cells |= {state.confusion} if state.confusion else set()
+        options: dict[Any, str] = {None: "All mistakes"}
+        options |= {(r, c): f"{names[r]} → {names[c]} ({counts[r, c]:,})" for r, c in sorted(cells)}
+        choose = self.on_run(self.setter("confusion"))
+        return select("Cell", "List the sequences of one cell.", options, state.confusion, choose)
 
     def _matrix(self, state: State, counts: np.ndarray) -> Node:
         chart, labels, size = self.chart, state.train.classes, len(counts)
@@ -126,6 +132,6 @@ class MistakesTab(Tab):
         )
         chosen = list(state.confusion or ())
         self.cursor.show(x=chosen[1:], y=chosen[:1])
-        chart.name_cells(range(size), labels.tolist())
+        chart.name_cells(range(size), labels.tolist(), 24 if state.enlarged else 0)
         chart.frame((-0.5, size - 0.5), (size - 0.5, -0.5))
         return chart.node(state.theme)

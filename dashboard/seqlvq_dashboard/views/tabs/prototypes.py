@@ -1,9 +1,9 @@
 """Each prototype, read through the real sequences that are nearest to it."""
 
 from ...session.state import State
-from ...ui.controls import class_tag
+from ...ui.glossary import explained
 from ...ui.html import Node, el
-from ..parts.base import Tab
+from ..parts.base import Tab, label_tags
 from ..parts.pictures import picture, sequence_item
 from ..parts.words import row_id
 
@@ -17,11 +17,11 @@ class PrototypesTab(Tab):
     def prepare(self, state: State) -> list[Node]:
         model, landmarks = state.snapshot.model, state.history.experiment.task.landmarks
         digits = state.recipe.data.kind == "digits"
-        blocks = []
+        blocks, tags = [], label_tags(state)
         for prototype, owner in enumerate(model.prototype_classes[:MOST_PROTOTYPES].tolist()):
             rows = dict.fromkeys(landmarks[model.exemplars[prototype]].tolist())
             items = [self._exemplar(state, row) for row in rows]
-            head = el("b", class_tag(model.classes[owner], owner))
+            head = el("b", tags[model.classes[owner]])
             blocks.append(
                 el(
                     "div",
@@ -49,5 +49,5 @@ class PrototypesTab(Tab):
         prior = state.snapshot.prototypes.prior
         if prior is not None and state.snapshot.settings.prototype_prior is None:
             text += f" The data chose a prior of {prior:g}."
-        note = el("p.caption", text)
+        note = el("p.caption", *explained(text))
         return [el("div.pane", el("div.column.grow", note, el("div.prototypes.scroll", *blocks)))]

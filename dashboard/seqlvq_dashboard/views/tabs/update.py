@@ -12,6 +12,7 @@ from seqlvq import InputError
 
 from ...session.state import Selection, State
 from ...ui.controls import button
+from ...ui.glossary import explained
 from ...ui.html import Node, el
 from ..parts.base import Tab, caption, label_tag, no_costs
 from ..parts.cost_grid import CostGrid
@@ -36,7 +37,11 @@ class UpdateTab(Tab):
     def prepare(self, state: State) -> tuple[int, Update]:
         if state.recipe.driver:
             raise InputError(no_costs(state))
-        row = state.selection.row if state.selection.part == "train" else 0
+        row, selection = state.selection.row, state.selection
+        if not state.selects_training():
+            name = short_row_name(state, selection.part, row)
+            which = name if selection.typed is None else "A typed sequence"
+            raise InputError(f"{which} takes no part in training, so it asks nothing of the costs.")
         if too_long(state, state.train.sequences[row]):
             raise InputError(f"Updates are shown for sequences of up to about {LONGEST:,} symbols.")
         return row, seqlvq.explain_update(state.snapshot, row)
@@ -56,36 +61,40 @@ class UpdateTab(Tab):
         push = push / (np.abs(push).max() or 1)
         chart = self.grid.show(state, push, state.theme.diverging, (-1, 1))
         note = "Red: up. Blue: down. Largest: 1." if reached == STAGES else "Filled in at stage 5"
-        left = el(
-            "div.column.grow", self._controls(state, row), el("div.column.grow.scroll", *stages)
-        )
+        left = el("div.column.grow", self._controls(state), el("div.column.grow.scroll", *stages))
         return [
             el("div.pane", left, el("div.side.column", chart, caption(note), style="--extra:2rem"))
         ]
 
-    def _controls(self, state: State, row: int) -> Node:
+    def draw_hint(self, state: State, text: str) -> None:
+        hint = el("p.hint", text, role="alert")
+        another = None if state.recipe.driver else el("div.row.compact", self._another())
+        self.html.show(el("div.pane", el("div.column.grow", another, hint)))
+
+    def _another(self) -> Node:
+        def choose() -> None:
+            state = self.store.state
+            row = state.selection.row if state.selects_training() else -1
+            wrong = np.flatnonzero(state.snapshot.train.predicted != state.train.label_codes())
+            later = wrong[wrong > row]
+            row = int(later[0]) if len(later) else (row + 1) % len(state.train)
+            self.store.select(Selection("train", row))
+
+        help = "Take the next training mistake, or else the next row."
+        return button("Another sample", help, choose)
+
+    def _controls(self, state: State) -> Node:
         def advance() -> None:
             stage = (self.store.state.update_stage or 0) + 1
             self.player.pause()
             self.store.set(update_stage=stage if stage < STAGES else None)
-
-        def next_mistake() -> None:
-            wrong = np.flatnonzero(state.snapshot.train.predicted != state.train.label_codes())
-            rows = wrong if len(wrong) else np.arange(len(state.train))
-            self.store.select(
-                Selection("train", int(rows[np.searchsorted(rows, row, "right") % len(rows)]))
-            )
 
         label = "Next stage" if state.update_stage else "Slow motion"
         idle = state.snapshot.settings.rule == "fixed"
         return el(
             "div.row.compact",
             button(label, "Go through the update one stage at a time.", advance),
-            button(
-                "Another sample",
-                "Take the next training mistake, or else the next row.",
-                self.on_run(next_mistake),
-            ),
+            self._another(),
             el("span.small.muted.cut", "The fixed rule ignores this push.") if idle else None,
         )
 
@@ -115,7 +124,7 @@ def _stages(state: State, row: int, update: Update) -> list[Node]:
     right, wrong = prototype("⁺", found.right), prototype("⁻", found.wrong)
     return [
         el("div.row.grow.sample", *sample, picture(state, state.train.sequences[row])),
-        el("p", "Prototypes ", *right, " and ", *wrong),
+        el("p", *explained("Prototypes "), *right, " and ", *wrong),
         el(
             "p",
             "μ = (d⁺ − d⁻) / (|d⁺| + |d⁻|) = ",
@@ -126,6 +135,7 @@ def _stages(state: State, row: int, update: Update) -> list[Node]:
         ),
         el(
             "p",
+            *explained("The loss "),
             f"Φ(μ) = {number(update.cost)}, with slopes "
             f"∂Φ/∂d⁺ = {number(update.by_right)} and ∂Φ/∂d⁻ = {number(update.by_wrong)}",
         ),
