@@ -73,7 +73,7 @@ def granting(grant: Callable[[int, str], None]) -> Iterator[None]:
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
     """`value`, if it is a whole number from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r:.40}.")
+        raise InputError(name, f" must be a whole number from {low} to {high}, not {value!r:.40}.")
     return int(value)
 
 

@@ -26,8 +26,8 @@ def test_the_bare_address_teaches_and_own_data_start_on_the_defaults(open_page):
     page = open_page(bare=True, utm_source="mail")
     assert page.state.settings == Settings.teaching()
     page.holds("accuracy.chance", "y", [0.5])
-    top, bottom = page.page.locator(".chart").nth(1).evaluate("e => [e.offsetTop, e.offsetHeight]")
-    assert top < page.place("accuracy", 0, 0.5)[1] < top + bottom
+    box = page.page.locator(".chart").nth(1).bounding_box()
+    assert 0 < page.place("accuracy", 0, 0.5)[1] - box["y"] < box["height"]
 
     page.page.get_by_text("Advanced settings").click()
     expect(page.field("Cost prior")).to_be_visible()
@@ -137,6 +137,6 @@ def test_classes_and_controls_stay_apart(open_page, size, type):
             "all => all.map(e => [e.title, e.textContent])"
         )
         assert len({text for _, text in tags}) == len(dict(tags)) == 4
-        named = dict(page.page.evaluate(AXES))
-        assert all(len(set(named[chart])) == 4 for chart in named.keys() & {"matrix", "confusion"})
-    assert {"matrix", "confusion"} <= named.keys()
+    page.eventually(lambda: "confusion" in dict(page.page.evaluate(AXES)))
+    named = dict(page.page.evaluate(AXES))
+    assert len(set(named["matrix"])) == len(set(named["confusion"])) == 4

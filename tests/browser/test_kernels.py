@@ -90,7 +90,7 @@ def test_lvq_on_a_kernel_and_cancelling_a_slow_one(open_page):
     page.field("Similarity").select_option("mi-hmm")
     page.page.get_by_text("More", exact=True).click()
     page.enter("Samples", "0")
-    page.sees("n_samples must be a whole number from 1 to 100000")
+    page.sees("“Samples” must be a whole number from 1 to 100000")
     page.field("Sampler").select_option("exact")
     page.enter("Samples", "4096")
     page.eventually(lambda: page.session.store.state.kernel.options.n_samples == 4096)

@@ -52,7 +52,7 @@ def test_pins_sweeps_and_cross_validation(open_page):
     app.enter("Epochs", "2")
     app.enter("First values", "0, fast")
     app.press("Run")
-    app.sees("cost_rate must be a number from 0 to 1, not 'fast'")
+    app.sees("“Cost rate” must be a number from 0 to 1, not 'fast'")
     app.enter("First values", "0, 0.3")
     app.press("Run")
     found = seqlvq.sweep(TRAIN, {"cost_rate": [0, 0.3]}, epochs=2)

@@ -15,7 +15,7 @@ def test_no_two_names_read_alike_and_all_are_short(names, most):
 def test_names_that_begin_alike_keep_the_word_that_differs():
     names = ["inactive - exp", "inactive - virtual", "mod. active", "very active"]
     assert short_names(names, 11) == ["ina…exp", "ina…virtual", "mod. active", "very active"]
-    assert short_names(names, 18) == names
+    assert short_names(names * 2, 18) == names * 2
 
 
 def test_a_term_is_marked_once_and_the_text_stays_whole():

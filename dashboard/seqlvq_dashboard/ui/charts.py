@@ -181,14 +181,20 @@ class Chart:
             axis.ticker = models.FixedTicker(ticks=ticks)
             axis.formatter = models.CustomJSTickFormatter(args=arguments, code=code)
 
-    def name_cells(self, places: Sequence[float], names: Sequence[Any], most: int = 0) -> None:
-        """Label both axes of a `grid` alike, and make room for names of up to `most` letters."""
+    def name_cells(
+        self, places: Sequence[float], names: Sequence[Any], most: int = 0, banded: bool = False
+    ) -> None:
+        """Label both axes of a `grid` alike, and make room for names of up to `most` letters.
+
+        Where coloured bands name the columns too, long names are given only once.
+        """
         longest = max(map(len, _shortened(names, most)))
         upright = longest > 1 and longest * len(names) > 36
         lying = longest > 2 and not upright  # few long names run along the left edge too
         room = 1.5 if lying else 0.8 + 0.55 * longest
         self.figure.yaxis[0].major_label_orientation = "parallel" if lying else "horizontal"
-        self.borders = (room, room if upright else 1.5, *self.borders[2:])
+        self.figure.xaxis.visible = not (banded and upright)
+        self.borders = (room, room if upright and not banded else 1.5, *self.borders[2:])
         self.figure.xaxis[0].major_label_orientation = math.pi / 2 if upright else 0
         for axis in self.figure.axis:
             self.name_ticks(axis, places, names, most)
@@ -207,7 +213,7 @@ class Chart:
         )
         for model, name in watched:
             model.js_on_change(name, fit)
-        axis.major_label_policy = models.NoOverlap(min_distance=-2)
+        axis.major_label_policy = models.NoOverlap(min_distance=-1.5)
 
     def node(self, theme: Theme) -> Node:
         """The chart in this theme, to put in a tree."""

@@ -9,7 +9,11 @@ from os.path import commonprefix
 
 def short_names(names: Iterable[object], most: int) -> list[str]:
     """Each name in about `most` letters. Names that begin alike keep the part that differs."""
-    return list(_short_names(tuple(" ".join(str(name).split()) for name in names), most))
+    given = list(map(str, names))
+    distinct = list(dict.fromkeys(given))
+    short = _short_names(tuple(" ".join(name.split()) for name in distinct), most)
+    shortened = dict(zip(distinct, short, strict=True))
+    return [shortened[name] for name in given]
 
 
 @lru_cache(64)

@@ -14,7 +14,7 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..lvq.prototypes import Space, spreads
 from .dissimilarities import AlignmentCost, Dissimilarity, KernelDistance
-from .experiment import Experiment, without_weightless
+from .experiment import Experiment
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -28,7 +28,6 @@ _GAPS = {"balanced": 0.75, "half": 0.5, "unit": 1.0}  # at 1/2 a replacement tie
 def experiment(
     train: Dataset, test: Dataset | None, settings: Settings, sample_weight: Any
 ) -> Experiment:
-    train, sample_weight = without_weightless(train, sample_weight)
     labels = train.label_codes()
     if len(train.classes) < 2:
         raise InputError(f"Training needs two classes or more, not {len(train.classes)}.")

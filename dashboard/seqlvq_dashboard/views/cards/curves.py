@@ -60,7 +60,9 @@ class Curves(Card):
         kept = np.unique(np.r_[0 : last : 1 + last // MOST_POINTS, last])
         columns = {name: values[kept].astype(np.float32) for name, values in curves.items()}
         costs = {"epoch": columns["epoch"], "cost": columns.pop("cost")}
-        lowest = np.nanmin([values for name, values in columns.items() if name != "epoch"])
+        lowest = np.nanmin(
+            [columns[name] for name in ("train", "test", "fixed_train", "fixed_test")]
+        )
         scores = state.snapshot.test or state.snapshot.train
         self._chance.show(y=[scores.majority_rate])
         if shows_chance(lowest, scores.majority_rate):

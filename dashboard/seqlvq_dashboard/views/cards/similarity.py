@@ -112,7 +112,7 @@ class SimilarityMatrix(Card):
         self.heatmap.show(matrix.values, matrix.palette, *matrix.limits)
         bands, depth = ClassBands.of(sample, state.train.classes), size * 0.03
         bands.show(self.bands, depth, both=True)
-        chart.name_cells(bands.centres, bands.names, 24 if state.enlarged else 0)
+        chart.name_cells(bands.centres, bands.names, 24 if state.enlarged else 11, banded=True)
         chart.frame((-depth, size), (size, -depth))
         selection = state.selection
         chosen = selection.part == "train" and selection.partner is not None

@@ -70,7 +70,7 @@ class AlignmentTab(Tab):
         parts, side = [el("p.hint", why)], None
         if found.explanation and (pair := found.pair):
             head = el(
-                "div.row.small",
+                "div.row.wrap.small",
                 el("b.cut", short_row_name(state, "train", pair.row)),
                 label_tag(state, state.train.labels[pair.row]),
                 el("span.muted.cut", pair.note or why, title=pair.note or why),

@@ -132,6 +132,6 @@ class MistakesTab(Tab):
         )
         chosen = list(state.confusion or ())
         self.cursor.show(x=chosen[1:], y=chosen[:1])
-        chart.name_cells(range(size), labels.tolist(), 24 if state.enlarged else 0)
+        chart.name_cells(range(size), labels.tolist(), 24 if state.enlarged else 11)
         chart.frame((-0.5, size - 0.5), (size - 0.5, -0.5))
         return chart.node(state.theme)

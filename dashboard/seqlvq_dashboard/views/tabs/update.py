@@ -93,8 +93,8 @@ class UpdateTab(Tab):
         idle = state.snapshot.settings.rule == "fixed"
         return el(
             "div.row.compact",
-            button(label, "Go through the update one stage at a time.", advance),
             self._another(),
+            button(label, "Go through the update one stage at a time.", advance),
             el("span.small.muted.cut", "The fixed rule ignores this push.") if idle else None,
         )
 

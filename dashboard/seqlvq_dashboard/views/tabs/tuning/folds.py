@@ -44,11 +44,15 @@ class Folds(Part):
         jobs, scores = self.view.session.jobs, list[tuple[str, seqlvq.Evaluation]]()
         job = jobs.current
 
-        def validate(name: str, chosen: seqlvq.Settings, kernel: object) -> None:
+        def split() -> list[tuple[seqlvq.Dataset, seqlvq.Dataset]]:
             if form.scheme == "folds":
-                splits = train.folds(form.splits, settings.seed)
-            else:
-                splits = [train.split(0.3, settings.seed + k) for k in range(form.splits)]
+                return train.folds(form.splits, settings.seed)
+            return [train.split(0.3, settings.seed + k) for k in range(form.splits)]
+
+        splits = await jobs.run(split)
+        by_row = await jobs.run(any, (test.count_shared(rest) for rest, test in splits))
+
+        def validate(name: str, chosen: seqlvq.Settings, kernel: object) -> None:
             found = seqlvq.evaluate(
                 splits,
                 chosen,
@@ -62,6 +66,7 @@ class Folds(Part):
         await jobs.run(validate, "These settings", settings, state.snapshot.model.kernel)
         await jobs.run(validate, "Fixed costs", settings.with_fixed_costs(), None)
         text = f"{form.splits} {form.scheme} of the {len(train):,} training sequences"
+        text += ", split by row, so with identical ones on both sides" if by_row else ""
         self.set(folds=FoldsResult(state.recipe, text, tuple(scores)))
 
     def results(self, state: State) -> list[Node]:
