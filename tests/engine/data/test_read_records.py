@@ -42,6 +42,7 @@ def test_fasta_is_read_back_however_it_is_wrapped(rows, delimiter, width, end):
     [
         (["a pos", "b neg", "c pos"], {}),
         (["a|pos", "b|neg", "c|pos"], {}),
+        (["a|pos|binds", "b|neg|free", "c|pos|binds"], {}),
         (["a long class=pos n=1", "b class=neg n=1", "c [class=pos] [n=2]"], {}),
         (["a OS=pos OX=1", "b two words OS=neg OX=1", "c OS=pos"], {"label": "OS"}),
         (["pos_1", "neg_1", "pos_2"], {"label": 1, "delimiter": "_"}),

@@ -28,16 +28,21 @@ def labels(table: Table, column: str) -> list[str]:
 def candidates(table: Table, taken: Taken) -> list[str]:
     """The file name and the columns that divide the rows as labels would."""
     stems = labels(table, FILE_NAME)
-    found = [FILE_NAME] if len(set(stems)) > 1 else []
+    found = {FILE_NAME: stems} if len(set(stems)) > 1 else {}
     for name in _free(table, taken):
         cells = list(filter(None, table.cells[name]))
         if clues.is_bookkeeping(name) or is_measurement(table.sample(name)):
             continue
-        if is_categorical(cells) and 2 <= len(set(cells)) <= limits.CLASSES:
-            pairs = set(zip(stems, table.cells[name], strict=True))
-            if not len(pairs) == len(set(stems)) == len(set(cells)):  # as the file name does
-                found.append(name)
-    return found
+        # A class is often given twice: by the file's name, or as a number and a word in FASTA.
+        said = found.values() if "FASTA" in table.formats else [stems]
+        recurs = is_categorical(cells) and 2 <= len(set(cells)) <= limits.CLASSES
+        if recurs and not any(_divide_alike(table.cells[name], other) for other in said):
+            found[name] = table.cells[name]
+    return list(found)
+
+
+def _divide_alike(one: list[str], other: list[str]) -> bool:
+    return len(set(zip(one, other, strict=True))) == len(set(one)) == len(set(other))
 
 
 def find(table: Table, taken: Taken, offers: list[str]) -> str | None:
