@@ -59,6 +59,8 @@ def test_a_plain_log_is_recognised(header):
     found = look(f"{header}\n{ROWS}")
     assert found.first_rows() == CASES
     assert f"group={header.split(',')[0]!r}" in found.notes[0]
+    checked = ROWS.replace("\n", ",checked\n")
+    assert look(f"{header},remarks\n{checked}").first_rows() == CASES
     assert look(f"{header}\n{ROWS}", **found.options.values()).first_rows() == CASES
 
 

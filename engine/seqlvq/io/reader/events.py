@@ -33,7 +33,8 @@ def find_group(table: Table, offers: list[list[str]], label: str | None) -> str 
     groups = [name for name in recurring if clues.words(name) & clues.GROUP_WORDS]
     if clues.named(texts, (*clues.SEQUENCE, *clues.MOLECULE)) and not (groups and orders):
         return None
-    if len(groups) == len(called) == 1 and orders and set(texts) <= {*taken, *recurring}:
+    rivals = [name for name in texts if name not in taken and distinct[name] >= 0.9 * len(table)]
+    if len(groups) == len(called) == 1 and orders and not rivals:
         return table.guess("group", groups[0])
     if not groups and len(table.columns) > 2:  # unlike the kinds of a thing, cases are many
         many = min(10, *(distinct[name] for name in events))
