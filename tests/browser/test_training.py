@@ -103,7 +103,7 @@ def test_settings_presets_and_bad_values(open_page):
     page = open_page(rule=markup, seed=2)
     page.sees(f"rule must be one of gradient, hebbian, fixed, not '{markup}'")
     page.enter("Seed", "-1")
-    page.sees("seed must be a whole number")
+    page.sees("“Seed” must be a whole number")
     expect(page.field("Seed")).to_have_value("2")
 
     page.press("Paper")

@@ -213,7 +213,7 @@ class Chart:
         )
         for model, name in watched:
             model.js_on_change(name, fit)
-        axis.major_label_policy = models.NoOverlap(min_distance=-1.5)
+        axis.major_label_policy = models.NoOverlap(min_distance=-1)
 
     def node(self, theme: Theme) -> Node:
         """The chart in this theme, to put in a tree."""
