@@ -40,4 +40,4 @@ dependencies:
   - pip
   - pip:
       - --editable .
-      - playwright
+      - playwright<1.65

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from seqlvq import Settings
+from seqlvq_dashboard.views.frame.advice import ADVICE
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -34,6 +35,7 @@ def test_the_settings_table_has_the_real_defaults():
     text = (ROOT / "docs" / "api.md").read_text("utf-8")
     listed = dict(re.findall(r"^\| `(\w+)` \| `(.+?)` \|", text, re.MULTILINE))
     assert listed == {name: repr(value) for name, value in Settings().values().items()}
+    assert dict(re.findall(r"^\| `(\w+)` \| `.+\| (.+) \|$", text, re.MULTILINE)) == ADVICE
 
 
 def test_the_conda_environment_has_every_dependency():

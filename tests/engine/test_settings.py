@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import seqlvq
 from seqlvq import InputError, Settings
 
 
@@ -42,3 +43,14 @@ def test_bad_values_say_what_is_allowed(name, text, message):
 def test_the_repr_rebuilds_the_settings():
     settings = Settings.paper(seed=np.int64(3))
     assert eval(repr(settings)).values() == settings.values()
+
+
+@pytest.mark.parametrize("base", [Settings(), Settings.paper(), Settings(rule="fixed")])
+def test_a_setting_that_is_called_unused_changes_nothing(base):
+    others = {"cost_rate": 0.5, "cost_prior": 1, "hebbian_rate": 0.5, "hebbian_every": 2}
+    others |= {"freeze": "gaps", "per_class_costs": True, "prototype_prior": 9}
+    changed = base.replace(**{name: others[name] for name in base.unused()})
+    splits = [seqlvq.load("gap", per_class=20).split()]
+    assert changed != base
+    one, other = (seqlvq.evaluate(splits, s, 6).accuracy.tolist() for s in (base, changed))
+    assert one == other

@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 MOST_WAITING = 20  # commands, so that a held key does not pile up minutes of work
 MOST_UPLOADS = 8
-_ALWAYS_KEPT = "seed", "start_costs", "landmarks"
 _AROUND_LESSONS = "settings", "kernel", "stop_every", "tab", "enlarged", "cost_mode", "matrix_mode"
 _RUN = "run"  # the purpose of the memory that a run's tables take
 
@@ -69,13 +68,9 @@ class Player:
             self.play()
 
     def switch(self, data: DataChoice) -> None:
-        """A new run on other data. Settings that suited a built-in set do not pass to own data."""
+        recipe = self.state.switched_to(data)
         self._leave_lesson()
-        state, settings = self.state, self.state.settings
-        if data.own is not None and state.data.own is None:
-            settings = Settings(**{name: getattr(settings, name) for name in _ALWAYS_KEPT})
-        data = replace(data, test_size=state.data.test_size)
-        self.fulfil(Request(Recipe(data, settings, state.kernel.driver), inherits=True))
+        self.fulfil(Request(recipe, inherits=True))
 
     def end_lesson(self) -> None:
         """Go back to the run from before it, or else start its data on the defaults."""

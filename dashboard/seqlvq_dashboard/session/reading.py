@@ -65,8 +65,9 @@ def _to_train_on(found: Preview, state: State) -> Sequences:
         obstacle = "Training needs two classes or more. Choose where they are under “Label”."
     else:
         try:
-            train, test = DataChoice(data.name, own=data).split(state.settings.seed)
-            seqlvq.Trainer.check(train, test, state.settings.replace(start_costs=None))
+            recipe = state.switched_to(DataChoice(data.name, own=data))
+            train, test = recipe.data.split(recipe.settings.seed)
+            seqlvq.Trainer.check(train, test, recipe.settings.replace(start_costs=None))
             notes += filter(None, [_split_note(train, test)])
         except InputError as error:
             obstacle = worded(error)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -23,6 +23,8 @@ if TYPE_CHECKING:  # these bring in numba, which the empty page does not wait fo
 
 SPEEDS = {"1": 1.0, "4": 0.25, "10": 0.1, "top": 0.0}
 """Epochs a second, and the seconds that each then lasts."""
+
+_ALWAYS_KEPT = "seed", "start_costs", "landmarks"
 
 TABS = "Alignment", "Update", "Cost", "Sequences", "Prototypes", "Mistakes", "Kernels", "Tuning"
 RUN_WORK = LOADING, TRAINING, DRAWING = "Loading", "Training", "Drawing"
@@ -141,6 +143,14 @@ class State:
         results = tuning.pins or tuning.sweep or tuning.folds
         working = any(activity.count for activity in self.activities)
         return bool(self.uploads or matrix is not None or results or working)
+
+    def switched_to(self, data: DataChoice) -> Recipe:
+        """A run on other data. Settings that suited a built-in set do not pass to own data."""
+        own = (self.before_lesson or State()) if self.lesson else self
+        settings = own.settings
+        if data.own is not None and own.data.own is None:
+            settings = Settings(**{name: getattr(settings, name) for name in _ALWAYS_KEPT})
+        return Recipe(replace(data, test_size=own.data.test_size), settings, own.kernel.driver)
 
     def rows(self, part: str) -> tuple[str, Dataset, np.ndarray]:
         """The part's name, data and predicted class positions; "train" if there is no test set."""

@@ -26,6 +26,7 @@ class Demand:
     train_table: float
     prototypes: float
     test_table: float
+    cost_entries: int  # in all scoring matrices
     held_bytes: int  # between epochs
     working_bytes: int  # on top of those, within an epoch
 
@@ -47,7 +48,11 @@ class Demand:
         }
         prototypes = len(experiment.task.prototype_labels)
         held, working = _table_bytes(len(train), len(test), len(landmarks), prototypes)
+        given = settings.start_costs.alphabet if settings.start_costs else ()
+        matrices = len(experiment.train.classes) if settings.per_class_costs else 1
+        entries = matrices * (len({*experiment.symbols, *given}) + 1) ** 2
         if aligned:
+            working += entries * (320 if settings.rule == "gradient" else 200)  # with their history
             longest = int(max(train.max(), test.max(initial=0)))
             working += _alignment_bytes(experiment, settings, longest, thread_count(n_jobs))
         return cls(
@@ -55,6 +60,7 @@ class Demand:
             pairs * cell,
             distances * _PROTOTYPE_ENTRY * (1 + prototypes / 16),
             test.sum() * landmarks.sum() * cell,
+            entries,
             held,
             working,
         )
@@ -65,6 +71,7 @@ class Demand:
         limits.claim(trainers * self.held_bytes + self.working_bytes, advice)
 
     def check_alignments(self) -> None:
+        limits.check(self.cost_entries, limits.COSTS, "costs", "Use one matrix for all classes.")
         what = f"alignment cells in an epoch (a soft one counts as {SOFT_CELL})"
         advice = "Use fewer landmarks, or fewer or shorter sequences."
         limits.check(int(self.train_table + self.test_table), limits.EPOCH_CELLS, what, advice)
@@ -82,13 +89,11 @@ def _table_bytes(train: int, test: int, landmarks: int, prototypes: int) -> tupl
 
 
 def _alignment_bytes(experiment: Experiment, settings: Settings, longest: int, threads: int) -> int:
-    """For the costs with their history, and for aligning the longest sequences."""
+    """For aligning the longest sequences."""
     symbols = len(experiment.symbols) + 1
-    matrices = len(experiment.train.classes) if settings.per_class_costs else 1
-    costs = matrices * symbols**2 * (320 if settings.rule == "gradient" else 200)
     strips = 2 * math.isqrt(longest)
     if settings.beta:  # each row of a table has 128 bytes a position
         scratch = threads * 128 * longest * (2 * min(symbols, longest) + strips)
     else:
         scratch = min(threads, 8) * 64 * longest * strips
-    return costs + scratch + (8 * longest**2 if settings.rule == "hebbian" else 0)
+    return scratch + (8 * longest**2 if settings.rule == "hebbian" else 0)

@@ -58,21 +58,21 @@ class Settings(Options):
     prototypes_per_class = param.Integer(1, bounds=(1, 20), doc="Prototypes for each class.")
     prototype_update = param.Selector(
         objects=["batch", "online"],
-        doc="Move prototypes by the whole cost's gradient, or sample by sample as the paper does.",
+        doc="Move prototypes by the whole loss's gradient, or sample by sample as the paper does.",
     )
     prototype_prior = _number(
         None, (0, 100), "Holds a prototype near the mean of its class. Empty follows the data."
     )
-    sharpness = _number(30.0, (0, 500), "How much the cost cares about close calls only.")
+    sharpness = _number(30.0, (0, 500), "How much the loss cares about close calls only.")
     squashing = param.Selector(
         objects=["softplus", "sigmoid"],
-        doc="The shape of the GLVQ cost. A sigmoid, as in the paper, gives up on gross mistakes.",
+        doc="The shape of the loss. A sigmoid, as in the paper, gives up on gross mistakes.",
     )
     locality = _number(
         1.5, (0, 10), "How soon far sequences stop mattering; 0 uses plain distances."
     )
     class_weight = param.Selector(
-        objects=["none", "balanced"], doc="With balanced, small classes count as much as large."
+        objects=["none", "balanced"], doc="Whether small classes count as much as large."
     )
     landmarks = param.Integer(
         None,
@@ -113,6 +113,21 @@ class Settings(Options):
             "locality": 0.0,
         }
         return cls(**(preset | changes))
+
+    def unused(self, on_kernel: bool = False) -> set[str]:
+        """The settings that have no effect, given the others."""
+        unused = set(COST_SETTINGS if on_kernel else ())
+        if self.rule != "gradient":
+            unused |= {"cost_rate", "cost_prior"}
+        if self.rule != "hebbian":
+            unused |= {"hebbian_rate", "hebbian_every"}
+        if self.rule == "fixed":
+            unused |= {"freeze", "per_class_costs"}
+        if self.start_costs is not None:
+            unused.add("start")
+        if self.prototype_update == "online":
+            unused.add("prototype_prior")
+        return unused
 
     def with_fixed_costs(self) -> "Settings":
         """The same run with costs that stay as they start."""

@@ -45,8 +45,6 @@ def dissimilarity(
         return KernelDistance(_fitted(kernel, experiment))
     first = costs(experiment.symbols, settings)
     matrices = len(experiment.train.classes) if settings.per_class_costs else 1
-    entries = matrices * first.matrix.size
-    limits.check(entries, limits.COSTS, "costs", "Use one matrix for all classes.")
     return AlignmentCost((first,) * matrices, settings.beta)
 
 

@@ -3,16 +3,19 @@
 from dataclasses import replace
 from functools import partial
 
-from seqlvq import COST_SETTINGS, LIVE, Settings
+from seqlvq import LIVE, Settings
 from seqlvq.data import DATASETS
 
 from ...session.link import whole_epochs
 from ...session.state import SPEEDS, State
 from ...ui.controls import button, entry, labelled, option_field, select, switch
+from ...ui.glossary import explained
 from ...ui.html import Field, Node, el
 from ..parts.base import View
+from .advice import ADVICE
 
-RULE_RATES = {"gradient": "cost_rate", "hebbian": "hebbian_rate"}
+RATES = "cost_rate", "hebbian_rate", "prototype_rate"
+BASIC = "rule", *RATES, "seed"
 PRESETS = {
     "teaching": ("Teaching", "Start again near chance, and climb slowly enough to watch."),
     "paper": ("Paper", "Start again as in Mokbel, Paassen and Hammer (2014)."),
@@ -25,13 +28,12 @@ class Sidebar(View):
         return state.sidebar
 
     def render(self, state: State, _: None) -> list[Node]:
-        first = "rule", RULE_RATES.get(state.settings.rule), "prototype_rate", "seed"
-        idle = COST_SETTINGS if state.kernel.drives else ()
-        names = [name for name in Settings.names() if name not in idle]
-        basic = [name for name in names if name in first]
+        unused = state.settings.unused(state.kernel.drives)
+        names = [name for name in Settings.names() if name not in unused]
+        basic = [name for name in names if name in BASIC]
         more = [self._setting(state, name) for name in names if name not in basic]
-        explained = (
-            el("div", labelled(control), el("p.small.muted", control.help))
+        advanced = (
+            el("div", labelled(control), el("p.small.muted", *explained(control.help)))
             for control in [*self._sampling(state), *more]
             if control
         )
@@ -42,11 +44,11 @@ class Sidebar(View):
                 *self._data(state),
                 el("h3", "Learning"),
                 self._presets(state),
-                *(labelled(self._setting(state, name)) for name in basic),
+                *(self._basic(state, name) for name in basic),
                 self._given_matrix(state),
                 el("h3", "Pace"),
                 *map(labelled, self._pace(state)),
-                el("details", el("summary", "Advanced settings"), el("div.column", *explained)),
+                el("details", el("summary", "Advanced settings"), el("div.column", *advanced)),
             )
         ]
 
@@ -116,10 +118,14 @@ class Sidebar(View):
 
         return switch(PRESETS, chosen, choose)
 
+    def _basic(self, state: State, name: str) -> Node:
+        advice = el("p.small.muted", ADVICE[name]) if name in RATES else None
+        return el("div", labelled(self._setting(state, name)), advice)
+
     def _setting(self, state: State, name: str) -> Field:
         declared = Settings.declared(name)
         effect = "Can change during a run." if name in LIVE else "Starts a new run."
-        help = f"{declared.doc} {effect}".replace("`", "")
+        help = f"{declared.doc} {ADVICE[name]} {effect}".replace("`", "")
         if name == "start_costs":  # a matrix, which no field can hold
             choose = partial(self.session.intake.open, "matrix")
             return Field(declared.label, help, button(declared.label, help, choose, face="Upload…"))
