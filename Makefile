@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 NEWEST := 3.15
 
-.PHONY: run test test-newest lint paper bench
+.PHONY: run test test-firefox test-newest lint paper bench
 
 run: .venv/installed
 	$(BIN)/seqlvq serve $(ARGS)
 
 test: .venv/installed-test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+test-firefox: .venv/installed-test
+	SEQLVQ_BROWSER=firefox-esr $(BIN)/pytest tests/browser $(ARGS)
 
 # The browser tests on the newest Python, Panel and Bokeh. micromamba provides the Python.
 test-newest: .venv-newest/installed

@@ -37,6 +37,7 @@ dependencies:
   - polars
   - psutil
   - pytest
+  - pytest-xdist
   - pip
   - pip:
       - --editable .

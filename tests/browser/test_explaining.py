@@ -106,14 +106,16 @@ def test_mistakes_and_slow_motion_on_digits(open_page):
     cell = test.label_codes()[wrong[0]], predicted[wrong[0]]
     page.page.wait_for_timeout(300)
     page.click("confusion", cell[1], cell[0])
-    page.sees("taken for")
+    expect(page.field("Cell")).to_have_value(f"({cell[0]}, {cell[1]})")
     expect(items).to_have_count(int(counts[cell]))
     items.first.click()
     check_new(page, run, test.sequences[wrong[0]], test.labels[wrong[0]])
     expect(page.page.locator(".match .outline")).to_have_count(2)
 
     page.tab("Update")
-    update = seqlvq.explain_update(run.snapshot, 0)
+    page.press("Another sample")
+    row = np.argmax(run.snapshot.train.predicted != run.trainer.train.label_codes())
+    update = seqlvq.explain_update(run.snapshot, row)
     page.sees(f"∂Φ/∂d⁺ = {number(update.by_right)}")
     page.press("Slow motion")
     for later in (4, 3, 2, 1):

@@ -29,9 +29,9 @@ _ON_CANVAS = """
 
 
 @pytest.fixture
-def open_file(chromium):
+def open_file(context):
     """Afterwards it asserts that nothing went wrong, and that nothing else was asked for."""
-    page, faults = chromium.new_page(), []
+    page, faults = context.new_page(), []
     page.add_init_script(_ON_CANVAS)
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("dialog", lambda dialog: (faults.append("a script ran"), dialog.dismiss()))

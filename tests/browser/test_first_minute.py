@@ -41,7 +41,7 @@ def test_errors_and_refused_values_go_and_so_does_an_old_zoom(open_page):
     page = open_page()
     page.field("Seed").fill("x")
     page.page.keyboard.press("Enter")
-    page.sees("seed must be a whole number")
+    page.sees("“Seed” must be a whole number")
     expect(page.field("Seed")).to_have_value("0")  # though it still has the focus
     page.enter("Stop every", "-1")
     page.sees("Stop every must be")

@@ -113,7 +113,7 @@ def test_settings_presets_and_bad_values(open_page):
 
     page.press("Defaults")
     page.page.get_by_text("Advanced settings").click()
-    for name in set(Settings.names()) - {"start_costs"}:
+    for name in set(Settings.names()) - {"start_costs"} - Settings().unused():
         expect(page.field(name.replace("_", " ").capitalize())).to_be_visible()
     page.field("Per class costs").click()
     page.enter("Landmarks", "40")

@@ -123,7 +123,7 @@ def at_epoch(page, epoch):
 
 def test_the_real_app_comes_back_after_a_restart_in_mid_play(page):
     faults, port = [], server.free_port("127.0.0.1", 0)
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error))
     with real_server("--port", port) as (process, url):
         page.goto(url + "?dataset=gap&speed=10&tab=Tuning")
         at_epoch(page, 0)

@@ -15,6 +15,7 @@ from seqlvq_dashboard.session.session import Session
 from seqlvq_dashboard.session.state import Selection, State
 from seqlvq_dashboard.views.frame.page import Page
 from seqlvq_dashboard.views.frame.status import story
+from seqlvq_dashboard.views.tabs.update import UpdateTab
 
 rng = np.random.default_rng(0)
 MANY = [[f"t{k}" for k in rng.integers(150, size=12)] for _ in range(40)]
@@ -47,11 +48,16 @@ def test_every_view_draws(page, name):
     )
     other = {"cost_mode": "change", "matrix_mode": "kernel", "cloud_beta": 2.0}
     for changes in (
+        {"selection": Selection("train")},
         {"selection": Selection("test")},
         {"selection": Selection(typed="A ? B"), **other},
     ):
         now = replace(state, cell=cell, **changes)
         for view in (*page.bars, *page.plots):
+            if isinstance(view, UpdateTab) and not now.selects_training():
+                with pytest.raises(seqlvq.InputError, match="takes no part in training"):
+                    view.prepare(now)
+                continue
             view.draw(now, view.prepare(now))
             dashboard_runs.assert_only_numbers(view, now)
 

@@ -10,6 +10,7 @@ from seqlvq.palette import is_bright
 from .charts import FONT, Chart
 
 _FIT_TEXT = """requestAnimationFrame(() => {
+  if (plot.properties.inner_width.is_unset) return // not laid out yet
   const cell = Math.min(
     plot.inner_width / Math.abs(plot.x_range.end - plot.x_range.start),
     plot.inner_height / Math.abs(plot.y_range.end - plot.y_range.start))

@@ -28,7 +28,7 @@ origin.tapping = setTimeout(() => (origin.tags = [x, y, Date.now()]), 310)
 _RESET = "clearTimeout(cb_obj.origin.tapping); cb_obj.origin.reset.emit()"
 _FIT_LABELS = """requestAnimationFrame(() => {
   const {places, names} = axis.formatter.args ?? {}
-  if (!places) return
+  if (!places || plot.properties.inner_width.is_unset) return
   const pixels = (across ? plot.inner_width : plot.inner_height) / Math.abs(span.end - span.start)
   const turn = axis.major_label_orientation
   const along = across ? turn === 0 || turn === "horizontal" : turn === "parallel"

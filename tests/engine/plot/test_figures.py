@@ -94,7 +94,7 @@ def test_curves_follow_the_run_and_leave_out_what_was_not_measured():
     test, figure = run.history.test, plot.curves(run)
     scores = [np.mean(run.at(k).model.predict(test.sequences) == test.labels) for k in range(4)]
     np.testing.assert_allclose(column(figure, "Test", "y"), scores)
-    np.testing.assert_allclose(column(figure, "Cost", "y"), [run.at(k).cost for k in range(4)])
+    np.testing.assert_allclose(column(figure, "Loss", "y"), [run.at(k).cost for k in range(4)])
     assert set(column(figure, "Majority", "y")) == {0.5}
     easy = Dataset(["AA", "AAA", "BB", "BBB"], list("aabb"))
     assert "chance 50.0%" in texts(plot.curves(trained(easy, easy, epochs=0), loss=False))

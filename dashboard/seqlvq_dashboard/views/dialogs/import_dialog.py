@@ -108,9 +108,13 @@ def _read(state: State, intake: Intake, save_predictions: Callable[[], None]) ->
 
 def _accept(state: State, intake: Intake, save_predictions: Callable[[], None]) -> Node:
     purpose, result = state.files.purpose, state.files.result
-    replaces = "The current run ends."
+    replaces = "Undo brings the current run back."
     label, help, action = {
-        "train": ("Train on these", f"Half is held out for testing. {replaces}", intake.accept),
+        "train": (
+            "Train on these",
+            f"{state.data.test_size:.0%} is held out for testing. {replaces}",
+            intake.accept,
+        ),
         "classify": ("Download predictions", "A CSV row for each row.", save_predictions),
         "matrix": ("Start from this matrix", replaces, intake.accept),
         "run": ("Open this run", replaces, intake.accept),

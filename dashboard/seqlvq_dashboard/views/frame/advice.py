@@ -14,7 +14,7 @@ ADVICE = {
     "hebbian_every": "Raise it to let the prototypes settle in between.",
     "prototypes_per_class": "Raise it if a class forms several clusters on the map.",
     "prototype_update": "Choose online only to follow the paper.",
-    "prototype_prior": "Raise it if training beats test accuracy by far; lower it if both are poor.",
+    "prototype_prior": "Raise it on small or noisy data; lower it if classes overlap on the map.",
     "sharpness": "Lower it if many labels are wrong; raise it on clean data.",
     "squashing": "Choose the sigmoid if some labels are plainly wrong.",
     "locality": "Raise it if each class is many small families; lower it if each is one blob.",
