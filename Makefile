@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NEWEST := 3.15
+FIREFOX := training files keeping slips lessons first_minute
 
 .PHONY: run test test-firefox test-newest lint paper bench
 
@@ -10,8 +11,9 @@ run: .venv/installed
 test: .venv/installed-test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
+# The main browser tests in Debian's Firefox.
 test-firefox: .venv/installed-test
-	SEQLVQ_BROWSER=firefox-esr $(BIN)/pytest tests/browser $(ARGS)
+	SEQLVQ_BROWSER=firefox-esr $(BIN)/pytest $(FIREFOX:%=tests/browser/test_%.py) $(ARGS)
 
 # The browser tests on the newest Python, Panel and Bokeh. micromamba provides the Python.
 test-newest: .venv-newest/installed
@@ -47,5 +49,5 @@ $(BIN)/python:
 
 .venv-newest/installed: pyproject.toml
 	micromamba create --yes --quiet --prefix $(CURDIR)/.venv-newest --channel conda-forge python=$(NEWEST) pip
-	.venv-newest/bin/python -m pip install --prefer-binary --editable . hypothesis playwright psutil pytest
+	.venv-newest/bin/python -m pip install --prefer-binary --editable . hypothesis 'playwright<1.65' psutil pytest
 	touch $@

@@ -7,6 +7,7 @@ import shutil
 import threading
 import time
 import weakref
+from pathlib import Path
 from urllib.parse import urlencode
 
 import numpy as np
@@ -35,8 +36,8 @@ _PLACE = """([name, x, y]) => {
 class Dashboard:
     """One open tab. `page` is Playwright's, and `session` the server's side of it."""
 
-    def __init__(self, page, session, loop, faults):
-        self.page, self._session, self._loop, self.faults = page, session, loop, faults
+    def __init__(self, page, session, loop, downloads):
+        self.page, self._session, self._loop, self._downloads = page, session, loop, downloads
 
     @property
     def session(self):
@@ -59,6 +60,20 @@ class Dashboard:
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
 
+    def download(self, button):
+        """The file, moved to the working folder. Firefox gives Playwright no word of downloads."""
+        self.press(button)
+
+        def arrived():
+            (file,) = self._downloads.iterdir()
+            assert file.stat().st_size and file.suffix not in (".part", ".crdownload")
+            said = self.page.get_by_text("Downloaded ").inner_text()
+            name = Path(said.removeprefix("Downloaded "))
+            assert not name.exists()  # or the page still speaks of the download before
+            return shutil.move(file, name)
+
+        return self.eventually(arrived)
+
     def tab(self, name):
         self.page.get_by_role("tab", name=name, exact=True).click()
 
@@ -66,9 +81,16 @@ class Dashboard:
         return self.page.get_by_label(label, exact=True)
 
     def enter(self, label, text):
-        self.field(label).fill(text)
-        self.field(label).press("Enter")
+        self.type(label, text)
         self.field(label).blur()
+
+    def type(self, label, text):
+        """With real keys, since Firefox reports no change of a field that a script has filled."""
+        self.field(label).focus()
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.press("Delete")
+        self.page.keyboard.type(text)
+        self.page.keyboard.press("Enter")
 
     def sees(self, text, exact=False):
         expect(
@@ -128,22 +150,28 @@ def server():
     loop.add_callback(loop.stop)
 
 
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
 @pytest.fixture(scope="module")  # Playwright occupies the thread's event loop while it is open
-def context():
+def context(downloads):
     """Chromium, or the browser that SEQLVQ_BROWSER names."""
     name = os.environ.get("SEQLVQ_BROWSER", "chromium")
     if not (path := shutil.which(name) or shutil.which(f"{name}-browser")):
         pytest.skip(f"needs {name} on the PATH")
+    options = {"executable_path": path, "downloads_path": downloads}
     with sync_playwright() as playwright:
         if name.startswith("firefox"):
-            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+            browser = playwright.firefox.launch(channel="moz-firefox", **options)
         else:
-            browser = playwright.chromium.launch(executable_path=path)
-        yield browser.new_context()
+            browser = playwright.chromium.launch(**options)
+        yield browser.new_context(accept_downloads=True)
 
 
 @pytest.fixture
-def open_page(context, server, monkeypatch, caplog):
+def open_page(context, server, downloads, monkeypatch, caplog):
     """Afterwards it asserts that nothing went wrong, and that no request left the server."""
     (url, loop), faults, sessions = server, [], []
 
@@ -166,7 +194,7 @@ def open_page(context, server, monkeypatch, caplog):
         page.on("request", note_request)
         page.goto(f"{url}?{urlencode(query)}")
         expect(page.locator(".chart canvas").first).to_be_visible()
-        return Dashboard(page, sessions[-1], loop, faults)
+        return Dashboard(page, sessions[-1], loop, downloads)
 
     monkeypatch.setattr(keeper, "Session", Recorded)
     logging.disable(logging.INFO)  # captured records would keep closed tabs alive

@@ -38,14 +38,6 @@ def paste(page, text):
     page.press("Read the text")
 
 
-def download(page, button):
-    with page.page.expect_download() as started:
-        page.press(button)
-    path = Path(started.value.suggested_filename)
-    started.value.save_as(path.resolve())
-    return path
-
-
 def close(page):
     page.page.keyboard.press("Escape")
     expect(page.page.get_by_role("dialog")).to_have_count(0)
@@ -78,8 +70,8 @@ def test_a_file_is_corrected_trained_on_exported_and_resumed(open_page):
 
     page.press("Export")
     expect(page.page.get_by_role("button", name="Copy link")).to_be_disabled()
-    model = download(page, "Model file")
-    assert runpy.run_path(download(page, "Python script"))["run"].snapshot.costs == run.at(2).costs
+    model = page.download("Model file")
+    assert runpy.run_path(page.download("Python script"))["run"].snapshot.costs == run.at(2).costs
     close(page)
     new = [sequence.lower() for sequence in run.trainer.test.sequences]
     Path("new.txt").write_text("\n".join(new))
@@ -91,7 +83,7 @@ def test_a_file_is_corrected_trained_on_exported_and_resumed(open_page):
     page.press("Other files")
     paste(page, "\n".join(new))
     page.press("Classify with the current model")
-    assert table(download(page, "Download predictions")) == table("command.csv")
+    assert table(page.download("Download predictions")) == table("command.csv")
 
     other = open_page()
     other.field("Data").select_option(label="Your own data…")
@@ -108,15 +100,15 @@ def test_a_file_is_corrected_trained_on_exported_and_resumed(open_page):
 def test_a_link_a_starting_matrix_and_large_or_dropped_files(open_page):
     page = open_page(epoch=2)
     page.at_epoch(2)
-    page.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.press("Export")
     page.press("Copy link")
     page.sees("The link is copied.")
-    assert "epoch=2" in page.page.evaluate("navigator.clipboard.readText()")
-    assert seqlvq.read_costs(download(page, "Costs as CSV")) == reference(epochs=2).snapshot.costs
+    assert seqlvq.read_costs(page.download("Costs as CSV")) == reference(epochs=2).snapshot.costs
     close(page)
 
     page.field("Data").select_option(label="Your own data…")
+    page.field("Pasted text").press("Control+v")
+    expect(page.field("Pasted text")).to_have_value(page.page.url)
     with Path("huge.csv").open("wb") as file:
         file.truncate(limits.UPLOAD_BYTES + 1)
     choose(page, "huge.csv")

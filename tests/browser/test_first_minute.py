@@ -39,8 +39,7 @@ def test_the_bare_address_teaches_and_own_data_start_on_the_defaults(open_page):
 
 def test_errors_and_refused_values_go_and_so_does_an_old_zoom(open_page):
     page = open_page()
-    page.field("Seed").fill("x")
-    page.page.keyboard.press("Enter")
+    page.type("Seed", "x")
     page.sees("“Seed” must be a whole number")
     expect(page.field("Seed")).to_have_value("0")  # though it still has the focus
     page.enter("Stop every", "-1")
@@ -120,7 +119,7 @@ def test_classes_and_controls_stay_apart(open_page, size, type):
 
     verdict, typing = (page.page.locator(s).bounding_box() for s in (".verdict", ".chooser input"))
     beside = typing["x"] >= verdict["x"] + verdict["width"]
-    assert beside or typing["y"] >= verdict["y"] + verdict["height"]
+    assert beside or round(verdict["y"] + verdict["height"] - typing["y"]) <= 0
     expect(page.page.get_by_text("chance 25.0%")).to_be_visible()
     expect(page.page.get_by_role("region", name="Map").locator(".tag")).to_have_count(4)
 

@@ -12,7 +12,8 @@ def test_a_field_that_has_the_focus_is_left_alone_during_play(open_page):
     page.click("scoring", 2, 0)
     page.press("Play")
     field = page.field("Set cost")
-    field.click(click_count=3)
+    field.focus()
+    page.page.keyboard.press("Control+a")
     shown, epoch = field.input_value(), page.session.store.state.snapshot.epoch
     page.eventually(lambda: page.session.store.state.snapshot.epoch > epoch + 12)
     assert field.input_value() == shown
