@@ -48,12 +48,24 @@ export function render({model}) {
     })
   }
 
+  const incoming = new Map()
+  function receive({number, chunk}) {
+    const file = incoming.get(number)
+    if (chunk) file.blob = new Blob([file.blob, chunk])
+    if (!chunk || file.blob.size < file.size) {
+      return model.send_msg({wants: number, start: file.blob.size})
+    }
+    incoming.delete(number)
+    const href = URL.createObjectURL(file.blob)
+    Object.assign(document.createElement("a"), {href, download: file.save}).click()
+    setTimeout(() => URL.revokeObjectURL(href), 60_000)
+    report(`Downloaded ${file.save}`, true)
+  }
+
   model.on("msg:custom", async (message) => {
-    if ("save" in message) {
-      const href = URL.createObjectURL(new Blob([message.content]))
-      Object.assign(document.createElement("a"), {href, download: message.save}).click()
-      setTimeout(() => URL.revokeObjectURL(href), 60_000)
-      report(`Downloaded ${message.save}`, true)
+    if ("save" in message) incoming.set(message.number, {...message, blob: new Blob()})
+    if ("number" in message) {
+      receive(message)
     } else if (message.of === number) {
       // A folder, or a file that has changed on disk, cannot be read.
       const chunk = await stream.slice(message.start, message.end).arrayBuffer().catch(() => null)

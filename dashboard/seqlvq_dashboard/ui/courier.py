@@ -59,10 +59,15 @@ class Courier(JSComponent):
         super().__init__(margin=0)
         self._recipient, self._report, self._document = recipient, report, pn.state.curdoc
         self._offer: _Offer | None = None
+        self._outgoing: dict[int, bytes] = {}
+        self._saved = 0
         self.on_msg(lambda event: attempt(self._receive, event.data))
 
     def download(self, name: str, content: bytes) -> None:
-        self._post({"save": name, "content": content})
+        """In chunks that the browser asks for, so that the page stays alive on a slow line."""
+        self._saved += 1
+        self._outgoing[self._saved] = content
+        self._post({"save": name, "number": self._saved, "size": len(content)})
 
     def abandon(self) -> None:
         self._offer = None
@@ -84,11 +89,21 @@ class Courier(JSComponent):
                         raise InputError("The file could not be read whole. Choose it again.")
                     offer.stream += chunk
                     self._go_on(offer)
+                case {"wants": int(number), "start": int(start)} if number in self._outgoing:
+                    self._send_chunk(number, start)
                 case {"report": str(text), "worked": bool(worked)}:
                     self._report(text[:200], worked)
         except InputError as problem:
             self.abandon()
             self._recipient.refuse(problem)
+
+    def _send_chunk(self, number: int, start: int) -> None:
+        content = self._outgoing[number]
+        self._post({"number": number, "chunk": content[start : start + CHUNK]})
+        if start + CHUNK >= len(content):
+            del self._outgoing[number]
+        else:
+            self._report(f"Downloading… {start / len(content):.0%}", True)
 
     def _go_on(self, offer: _Offer) -> None:
         self._offer, start, size = offer, len(offer.stream), sum(offer.sizes)

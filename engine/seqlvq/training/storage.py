@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import limits
 from ..alignment.costs import Costs
 from ..data.dataset import Dataset
 from ..errors import InputError
@@ -27,6 +28,7 @@ def model_bytes(model: Model, settings: Settings, epochs: int) -> bytes:
 def history_bytes(history: History, notes: dict[str, Any]) -> bytes:
     """A model file for the last epoch, with all that it takes to go on."""
     last, tracks = history.last, list(zip(*history.frames, strict=True))
+    limits.request(sum(s.nbytes for track in tracks for s in track), "Close other tabs.")
     header, arrays = _describe_model(last.model, last.settings, last.epoch)
     header["run"] = {
         "train": _describe_data(history.train),
