@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import numpy as np
+import panel as pn
 import pytest
 from playwright.sync_api import expect
 
@@ -121,3 +122,16 @@ def test_no_text_collides_or_is_cut_off(open_file, tmp_path):
             # A line's box is some pixels higher than its letters.
             overlap = np.minimum(a[2:], b[2:]) - np.maximum(a[:2], b[:2])
             assert overlap.min() < 3, (one, other)
+
+
+def test_a_figure_keeps_its_size_in_the_centred_row_of_a_notebook(context, tmp_path):
+    figure = plot.costs(seqlvq.Costs.unit("AB"))
+    pn.pane.HoloViews(figure, center=True).save(tmp_path / "cell.html", resources="inline")
+    page = context.new_page()
+    page.route("https://**", lambda route: route.abort())  # Panel's own style sheets
+    page.goto((tmp_path / "cell.html").as_uri())
+    expect(page.locator("canvas").first).to_be_visible()
+    box = "[...Bokeh.index.all_views()].find((view) => view.frame).frame.bbox"
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 200)))")
+    assert page.evaluate(f"{box}.width") == page.evaluate(f"{box}.height")
+    page.close()

@@ -34,6 +34,7 @@ def draw_frame(frame: Frame, title: str | None, handles: dict[str, Any]) -> None
     plot, (title, note) = handles["plot"], frame.headings(title)
     plot.title.update(text=_literal(title), **_type("", SIZE + 2, "ink", "bold"))
     plot.sizing_mode = None  # the frame has a size; what surrounds it takes what it needs
+    plot.stylesheets = [":host { flex: none !important }"]  # or a notebook's row would stretch it
     if "keys" not in handles:
         handles["keys"] = [_item(key, plot) for key in frame.keys]
         _surround(frame, note, plot)
