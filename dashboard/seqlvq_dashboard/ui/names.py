@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import takewhile
 
 
 def short_names(names: Iterable[object], most: int) -> list[str]:
@@ -32,7 +32,8 @@ def _short_names(names: tuple[str, ...], most: int) -> list[str]:
 
 def _apart(names: list[str], most: int) -> list[str]:
     """The first letters of each, and then the word in which they part."""
-    shared, head = commonprefix(names), max(most // 3, 1)
+    agreeing = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    shared, head = "".join(letters[0] for letters in agreeing), max(most // 3, 1)
     room = max(most - head - 1, 3)
     word = re.search(r"[^\W_]*$", shared)
     cut = word.start() if word and len(word[0]) < room - 1 else len(shared)
