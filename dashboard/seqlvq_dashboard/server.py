@@ -81,6 +81,7 @@ def make_server(
         root_path=f"{prefix}/",
         use_xheaders=bool(url),
         auth_provider=logins or NullAuth(),
+        location=False,  # `Browser` keeps the address; Panel's fails on a second "?" in it
         liveness=True,
         start=False,
         show=False,

@@ -83,7 +83,8 @@ def test_all_is_there_after_a_reload_or_a_cut_and_only_in_that_tab(open_page):
 def test_another_link_in_the_same_tab_is_followed_and_can_be_undone(open_page):
     page = open_page(epoch=2)
     page.at_epoch(2)
-    page.page.goto(page.page.url.partition("?")[0] + "?dataset=gap&epoch=1&self=1&utm_source=x")
+    link = "?dataset=gap&epoch=1&self=1&utm_source=x?from=mail"
+    page.page.goto(page.page.url.partition("?")[0] + link)
     page.at_epoch(1)
     assert (page.state.data.name, page.state.notice) == ("gap", None)
     page.press("Undo")
