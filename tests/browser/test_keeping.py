@@ -62,7 +62,12 @@ def test_all_is_there_after_a_reload_or_a_cut_and_only_in_that_tab(open_page):
     expect(page.page.get_by_text("seqlvq has not answered")).to_have_count(0)
 
     page.page.route("**/liveness", lambda route: route.fulfill(status=304))
-    page.page.evaluate("socket.close()")
+    # A key in the moment after the cut is not sent, which would be an error in the console.
+    page.page.evaluate("""() => {
+        const press = () => document.body.dispatchEvent(new KeyboardEvent("keydown", {key: " "}))
+        socket.addEventListener("close", () => setTimeout(press, 50))
+        socket.close()
+    }""")
     page.sees("The connection to seqlvq is lost.")
     assert page.page.evaluate("document.body.inert")
     with page.page.expect_navigation():

@@ -15,6 +15,11 @@ export function render({model}) {
   watchConnection(model)
 }
 
+let connected = true
+function tell(model, message) {
+  if (connected) model.send_msg(message)
+}
+
 function followTheme(model) {
   const viewport = {name: "viewport", content: "width=device-width, initial-scale=1"}
   document.head.append(Object.assign(document.createElement("meta"), viewport))
@@ -25,7 +30,7 @@ function followTheme(model) {
     const style = `${model.colours};font-size:${pixels}px;background:var(--page)`
     document.documentElement.style.cssText = style
     const size = [pixels, innerWidth < NARROW]
-    if (`${size}` !== said) model.send_msg({size})
+    if (`${size}` !== said) tell(model, {size})
     said = `${size}`
   }
   model.on(["colours", "large"], apply)
@@ -39,7 +44,7 @@ function acknowledgeFrames(model) {
     const send = () => {
       clearTimeout(timer)
       cancelAnimationFrame(request)
-      model.send_msg({painted: frame})
+      tell(model, {painted: frame})
     }
     const timer = setTimeout(send, 500) // a hidden tab gets no animation frames
     const request = requestAnimationFrame(send)
@@ -69,7 +74,7 @@ function sendKeys(model) {
     const key = ourKey(event)
     if (!key) return
     event.preventDefault()
-    if (!(event.repeat && key === " ")) model.send_msg({key})
+    if (!(event.repeat && key === " ")) tell(model, {key})
   }, true)
   addEventListener("keyup", (event) => ourKey(event) && event.preventDefault())
 }
@@ -91,7 +96,7 @@ function keepTab(model) {
     stored("localStorage", "seqlvq") ??
     stored("localStorage", "seqlvq", crypto.getRandomValues(new Uint32Array(3)).join(""))
   const before = stored("sessionStorage", name) ?? {key: ""}
-  model.send_msg({hello: [browser, before.key, before.query === location.search, !!before.guarded]})
+  tell(model, {hello: [browser, before.key, before.query === location.search, !!before.guarded]})
 
   let allowed = ADDRESS_BURST
   function note() {
@@ -132,7 +137,7 @@ function watchConnection(model) {
     const silent = beat - model.echo
     if (silent >= GIVEN_UP) return reconnect()
     if (silent >= STALLED) show(`seqlvq has not answered for ${silent} seconds. Still waiting…`)
-    model.send_msg({beat: ++beat})
+    tell(model, {beat: ++beat})
   }, 1000)
   model.on("echo", () => show(""))
 
@@ -144,8 +149,11 @@ function watchConnection(model) {
     while (!(await answers())) await new Promise((resolve) => setTimeout(resolve, 1000))
     reload()
   }
-  // Firefox drops the connection as the user leaves, and a reload would hold them back.
-  model.document.on_event("connection_lost", () => setTimeout(reconnect, 300))
+  model.document.on_event("connection_lost", () => {
+    connected = false
+    // Firefox drops the connection as the user leaves, and a reload would hold them back.
+    setTimeout(reconnect, 300)
+  })
   model.on("ended", reload)
 }
 
