@@ -21,4 +21,5 @@ ADVICE = {
     "class_weight": "Weigh classes equally if a small one is ignored.",
     "landmarks": "Lower it for speed and memory; raise it for accuracy on large data.",
     "start_costs": "Give one if a matrix is known to suit your symbols.",
+    "blend": "Try it if motifs or hidden context may tell the classes apart.",
 }
