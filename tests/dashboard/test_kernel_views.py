@@ -7,15 +7,16 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 from sklearn.preprocessing import KernelCenterer
+from sklearn.svm import SVC
 
 import seqlvq
-from dashboard_runs import assert_only_numbers
+from dashboard_runs import assert_only_numbers, state_of
 from seqlvq import Dataset, kernels
 from seqlvq.kernels import KernelOptions
 from seqlvq_dashboard.session.data_choice import DataChoice
 from seqlvq_dashboard.session.kernel_bench import Bench, Fits
 from seqlvq_dashboard.session.kernel_choice import NAMES, KernelChoice
-from seqlvq_dashboard.session.kernel_worker import KernelWorker, missing
+from seqlvq_dashboard.session.kernel_worker import KernelWorker, key_of, missing
 from seqlvq_dashboard.session.link import Link, query_of
 from seqlvq_dashboard.session.session import Session
 from seqlvq_dashboard.session.state import Selection, State
@@ -67,7 +68,7 @@ def test_a_large_set_is_sampled_and_test_data_shapes_no_kernel():
     train, test = seqlvq.load("replacement", per_class=400).split()
     other = Dataset(["DDDD"] * 2, [1, 2])
     one, two = Bench(train, test, soft=False), Bench(train, other, soft=False)
-    assert (len(one.sample.rows), len(one.test_sample), len(one.pool.rows)) == (300, 300, 400)
+    assert (len(one.sample.rows), len(one.svm_train), len(one.pool.rows)) == (300, 400, 400)
     found = [Fits(bench).measure(KernelChoice("fisher")) for bench in (one, two)]
     np.testing.assert_array_equal(found[0].matrix, found[1].matrix)
     expected = kernels.FisherKernel().fit(train.sequences)
@@ -76,21 +77,39 @@ def test_a_large_set_is_sampled_and_test_data_shapes_no_kernel():
     np.testing.assert_allclose(unscaled, expected.matrix(rows) / expected.scale_, atol=1e-6)
 
 
-def test_alignment_is_measured_as_scikit_learn_centres_it():
-    train, test = seqlvq.load("replacement").split()
-    bench, snapshot = Bench(train, test, soft=False), seqlvq.Trainer(train, test).snapshot
-    rows = bench.sample.data
-    known, new = (
-        -seqlvq.pairwise_distances(data.sequences, rows.sequences, costs=snapshot.costs) / 2
-        for data in (rows, test)
-    )
-    centre, found = (
-        KernelCenterer().fit(known).transform,
-        bench.measure_alignment(snapshot.model.alignment),
-    )
-    np.testing.assert_allclose(found.matrix, centre(known), atol=1e-5)
-    expected = kernels.svm_accuracy(centre(known), rows.labels, centre(new), test.labels)
-    assert found.accuracy == expected and found.spectrum.negative_share > 0
+def alignment_tile(train, test, epochs):
+    """What the Kernels tab finds for a run's alignment, and that run's snapshot."""
+    run = seqlvq.Run(train, test, baseline=False)
+    for _ in range(epochs):
+        run.step()
+    state = state_of(run, DataChoice("mine", own=(train, test)))
+    return state.bench.measure_alignment(*key_of(state, "alignment")), state
+
+
+def levelled(state, rows, columns):
+    model = state.snapshot.model
+    plain = seqlvq.pairwise_distances(rows.sequences, columns.sequences, costs=model.costs())
+    return np.exp(-plain / model.saturation.reach) / 2
+
+
+def test_alignment_is_measured_on_the_distances_that_the_run_classifies_by():
+    found, state = alignment_tile(*seqlvq.load("replacement").split(), epochs=1)
+    rows = state.bench.sample.data
+    expected = KernelCenterer().fit_transform(levelled(state, rows, rows))
+    np.testing.assert_allclose(found.matrix, expected, atol=1e-5)
+
+
+def test_the_svm_on_learned_alignment_keeps_up_with_its_run_on_receptors(real_data):
+    train, test = seqlvq.read(real_data("sets") / "tcr.tsv").split()
+    found, state = alignment_tile(train, test, epochs=10)
+    known, new = levelled(state, train, train), levelled(state, test, train)
+    centre = KernelCenterer().fit(known).transform
+    values, vectors = np.linalg.eigh(centre(known))
+    features = vectors[:, values > 1e-6] / np.sqrt(values[values > 1e-6])
+    svm = SVC(kernel="linear", C=8 / values.mean()).fit(centre(known) @ features, train.labels)
+    expected = svm.score(centre(new) @ features, test.labels)
+    assert found.accuracy == pytest.approx(expected, abs=0.005)
+    assert found.accuracy > state.snapshot.test.accuracy - 0.02
 
 
 def test_a_kernel_run_survives_reset_and_its_link():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -16,10 +17,11 @@ from seqlvq.layout import Sample, shown_rows
 from .kernel_choice import KernelChoice
 
 if TYPE_CHECKING:
-    from seqlvq import Dissimilarity
+    from seqlvq import Dissimilarity, Snapshot
     from seqlvq.kernels import HMM, Kernel, Spectrum
 
 MOST_SYMBOLS = 200_000  # that a model is fitted on
+SVM_ROWS, SVM_SYMBOLS = 1000, 40_000  # the most that an SVM learns from, or is tested on
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,7 @@ class Outcome:
     key: Any
     measures: Measures | None
     problem: str = ""
+    snapshot: Snapshot | None = None  # whose alignment was measured
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,40 +73,60 @@ class Bench:
         return Sample.of(self.train, self.train.classes, shown_rows(self.train, self.soft))
 
     @cached_property
-    def test_sample(self) -> Dataset | None:
-        """A plain random sample, which leaves the accuracy unbiased."""
-        test, most = self.test, shown_rows(self.train, self.soft)
-        if test and len(test) > most:
-            return test.take(np.random.default_rng(0).permutation(len(test))[:most])
-        return test
+    def svm_train(self) -> Dataset:
+        """As far as it is quick, all that the run learns from, so that the two can be compared."""
+        whole = len(self.sample.rows) == len(self.train)
+        return self.sample.data if whole else self._affordable(self.train)
+
+    @cached_property
+    def svm_test(self) -> Dataset | None:
+        return self.test and self._affordable(self.test)
+
+    def _affordable(self, data: Dataset) -> Dataset:
+        """A plain random sample, which keeps the shares of the classes."""
+        quick = 0 if self.soft else min(_rows_within(SVM_SYMBOLS, self.train), SVM_ROWS)
+        most = max(quick, shown_rows(self.train, self.soft))
+        if len(data) <= most:
+            return data
+        return data.take(np.random.default_rng(0).permutation(len(data))[:most])
 
     @cached_property
     def pool(self) -> Sample:
         """The training rows on which models are fitted, among them those of `sample`."""
         train, shown = self.train, len(self.sample.rows)
-        affordable = MOST_SYMBOLS * len(train) // (1 + sum(map(len, train.sequences)))
+        affordable = _rows_within(MOST_SYMBOLS, train)
         return Sample.of(train, train.classes, max(shown, min(affordable, 10 * shown)))
 
-    def measure_alignment(self, alignment: Dissimilarity) -> Measures:
-        """The double-centred distances."""
-        sample, test = self.sample, self.test_sample
+    def measure_alignment(
+        self, alignment: Dissimilarity, level: Callable[[np.ndarray], np.ndarray] = np.asarray
+    ) -> Measures:
+        """The double-centred distances, which `level` levels off as a model's saturation does."""
 
-        def to_sample(data: Dataset) -> np.ndarray:
-            table = alignment.distances(data.sequences, sample.data.sequences, sample.classes)
-            return table.astype(float)
+        def similarities(rows: Dataset, columns: Dataset) -> np.ndarray:
+            classes = columns.label_codes(self.train.classes)
+            plain = alignment.distances(rows.sequences, columns.sequences, classes)
+            table = level(plain).astype(float)
+            return -(table + table.T) / 4 if rows is columns else -table / 2
 
-        known, new = to_sample(sample.data), None
-        known = (known + known.T) / 2
-        if test:  # centred on the training rows
-            new = known.mean(axis=0) - to_sample(test)
-            new = (new - new.mean(axis=1, keepdims=True)) / 2
-        return self.measure(seqlvq.double_centre(known), new)
+        return self.measure(similarities, centred=True)
 
-    def measure(self, matrix: np.ndarray, new: np.ndarray | None) -> Measures:
-        labels, test = self.sample.data.labels, self.test_sample
-        accuracy = kernels.svm_accuracy(matrix, labels, new, test.labels) if test else None
-        agreement = kernels.target_alignment(matrix, labels)
+    def measure(
+        self, similarities: Callable[[Dataset, Dataset], np.ndarray], centred: bool = False
+    ) -> Measures:
+        sample, train, test = self.sample.data, self.svm_train, self.svm_test
+        matrix, accuracy = similarities(sample, sample), None
+        if test:
+            known = matrix if train is sample else similarities(train, train)
+            new = similarities(test, train)
+            accuracy = kernels.svm_accuracy(known, train.labels, new, test.labels)
+        if centred:
+            matrix = seqlvq.double_centre(-2 * matrix)
+        agreement = kernels.target_alignment(matrix, sample.labels)
         return Measures(matrix, accuracy, agreement, kernels.spectrum(matrix))
+
+
+def _rows_within(symbols: int, data: Dataset) -> int:
+    return symbols * len(data) // (1 + sum(map(len, data.sequences)))
 
 
 class Fits:
@@ -147,8 +170,7 @@ class Fits:
         return kernel
 
     def measure(self, choice: KernelChoice) -> Measures:
-        kernel, test = self.kernel(choice), self.bench.test_sample
-        matrix = kernel.transform(self.bench.sample.data.sequences)
-        measures = self.bench.measure(matrix, kernel.transform(test.sequences) if test else None)
+        kernel = self.kernel(choice)
+        measures = self.bench.measure(lambda xs, ys: kernel.matrix(xs.sequences, ys.sequences))
         hmm, trust = getattr(kernel, "hmm_", None), getattr(kernel, "trust_", None)
         return replace(measures, hmm=hmm, trust=trust)

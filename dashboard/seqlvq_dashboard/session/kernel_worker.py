@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from .jobs import Jobs
 from .kernel_bench import Fits, Outcome
 from .kernel_choice import ALIGNMENT, NAMES
 from .state import State
 from .store import Store, describe
+
+if TYPE_CHECKING:
+    from seqlvq import Snapshot
 
 TITLE = "Fitting kernels"
 
@@ -17,9 +21,13 @@ def key_of(state: State, name: str) -> Any:
     """All that the measures of `name` depend on, beside the data."""
     if name != ALIGNMENT:
         return state.kernel.only(name)
-    if state.recipe.driver:  # the run beside it aligns with the starting costs
-        return state.history.frames[0][-1].model.dissimilarity
-    return state.snapshot.model.dissimilarity
+    model = _aligning(state).model
+    return model.dissimilarity, model.saturation
+
+
+def _aligning(state: State) -> Snapshot:
+    """Beside a run on a kernel, there is one that aligns with the starting costs."""
+    return state.history.frames[0][-1] if state.recipe.driver else state.snapshot
 
 
 def outcome_of(state: State, name: str) -> Outcome | None:
@@ -78,9 +86,13 @@ class KernelWorker:
         bench, key = state.bench, key_of(state, name)
         if not self._fits or self._fits.bench is not bench:
             self._fits = Fits(bench)
-        measure = bench.measure_alignment if name == ALIGNMENT else self._fits.measure
+        snapshot = _aligning(state) if name == ALIGNMENT else None
+        if snapshot:
+            measure = partial(bench.measure_alignment, *key)
+        else:
+            measure = partial(self._fits.measure, key)
         try:
-            outcome = Outcome(name, bench, key, await self._jobs.run(measure, key))
+            outcome = Outcome(name, bench, key, await self._jobs.run(measure), snapshot=snapshot)
         except Exception as error:
             outcome = Outcome(name, bench, key, None, describe(error))
         self._doing = None

@@ -1,5 +1,6 @@
 """Measures by which kernel matrices are compared. None needs a positive semi-definite one."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,7 +48,8 @@ def svm_accuracy(train: Any, train_labels: Any, test: Any, test_labels: Any) -> 
     """An SVM's test accuracy from a train x train and a test x train kernel matrix.
 
     The kernel is first brought to the variance that `scale="auto"` gives, so that kernels of any
-    scale meet the same regularisation.
+    scale meet the same regularisation. An SVM trains badly on an indefinite matrix, so the
+    directions of negative eigenvalues are left out.
     """
     from sklearn.svm import SVC
 
@@ -62,9 +64,22 @@ def svm_accuracy(train: Any, train_labels: Any, test: Any, test_labels: Any) -> 
     predicted = np.full(len(wanted), np.bincount(codes).argmax())
     if len(classes) > 1 and variance > 1e-12 * abs(offset):
         scale = SVM_VARIANCE / variance
-        svm = SVC(kernel="precomputed").fit((train - offset) * scale, codes)
-        predicted = svm.predict((test - offset) * scale)
+        with serial_blas():
+            train, test = _definite((train - offset) * scale, (test - offset) * scale)
+        predicted = SVC(kernel="precomputed").fit(train, codes).predict(test)
     return float(np.mean(classes[predicted] == wanted))
+
+
+def _definite(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Both matrices, centred on the training rows and projected onto their positive directions."""
+    means = train.mean(axis=0)
+    train, test = (m - means - (m - means).mean(axis=1, keepdims=True) for m in (train, test))
+    with suppress(np.linalg.LinAlgError):  # much the quicker way to see that nothing is negative
+        np.linalg.cholesky(train + 1e-4 * np.eye(len(train)))
+        return train, test
+    values, vectors = np.linalg.eigh(train)
+    negative = vectors[:, values < 0]
+    return train - train @ negative @ negative.T, test - test @ negative @ negative.T
 
 
 def _checked(matrix: Any, shape: tuple[int, int] | None = None) -> np.ndarray:

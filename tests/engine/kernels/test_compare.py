@@ -33,6 +33,16 @@ def test_svm_accuracy_ignores_the_kernels_scale(strings):
     assert svm_accuracy(train / 1e6, labels[::2], test / 1e6, labels[1::2]) == expected
 
 
+def test_svm_accuracy_leaves_out_negative_directions():
+    rng, labels = np.random.default_rng(0), np.arange(160) % 2
+    signal, noise = rng.normal(size=(160, 4)) + labels[:, None], rng.normal(size=(160, 3))
+    matrix = signal @ signal.T - noise @ noise.T
+    known, new = matrix[:80, :80], matrix[80:, :80]
+    plain = SVC(kernel="precomputed").fit(known, labels[:80]).score(new, labels[80:])
+    clean = SVC(kernel="linear").fit(signal[:80], labels[:80]).score(signal[80:], labels[80:])
+    assert plain < clean - 0.05 < svm_accuracy(known, labels[:80], new, labels[80:])
+
+
 def test_svm_accuracy_takes_indefinite_and_flat_matrices():
     matrix = np.kron([[1, -1], [-1, 1]], np.ones((3, 3))) - 0.2 * np.eye(6)
     labels = [1, 1, 1, 2, 2, 2]

@@ -1,12 +1,13 @@
 """How kernels are named and coloured on the page."""
 
-from seqlvq.kernels import KERNELS
-from seqlvq.layout import round_limits
+from seqlvq.kernels import KERNELS, KernelOptions
+from seqlvq.layout import round_limits, written
 from seqlvq.palette import KERNEL_PALETTE as KERNEL_PALETTE
 
-from ...session.kernel_bench import Measures
+from ...session.kernel_bench import Measures, Outcome
 
-SVM_HELP = "The test accuracy of an SVM trained on this matrix."
+SVM_HELP = "The test accuracy of an SVM that is trained on this similarity."
+_CHIEF = "k", "n_states", "em_steps", "trust", "order"
 _SHORT = {
     "marginalized": "Marginalized",
     "marginalized-pairs": "Marginalized pairs",
@@ -17,6 +18,30 @@ _SHORT = {
 
 def short_name(name: str) -> str:
     return _SHORT.get(name, KERNELS[name].title)
+
+
+def settings_behind(outcome: Outcome) -> tuple[list[str], list[str]]:
+    """What was measured, with the values that the data chose: the chief settings, and the rest."""
+    if snapshot := outcome.snapshot:
+        settings = snapshot.settings
+        learned = snapshot.epoch and (settings.rule != "fixed" or settings.blend)
+        soft = [f"β {written(settings.beta)}"] if settings.beta else []
+        costs = f"epoch {snapshot.epoch}" if learned else "starting costs"
+        return [costs, f"locality {written(settings.locality)}", *soft], []
+
+    values, measures = outcome.key.heeded_values(), outcome.measures
+    if measures and (hmm := measures.hmm):
+        values |= {"n_states": hmm.n_states_, "em_steps": hmm.n_iter_}
+    if measures and measures.trust is not None:
+        values["trust"] = float(f"{measures.trust:.3g}")
+    words = {name: _worded(name, value) for name, value in values.items()}
+    chief = [name for name in words if name in _CHIEF or name in outcome.key.options.changed()]
+    return [words[name] for name in chief], [words[name] for name in words if name not in chief]
+
+
+def _worded(name: str, value: object) -> str:
+    label = KernelOptions.declared(name).label
+    return f"{label if name == 'em_steps' else label.lower()} {written(value)}"
 
 
 def kernel_limits(measures: Measures) -> tuple[float, float]:

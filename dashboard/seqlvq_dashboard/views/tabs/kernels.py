@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from seqlvq import Dataset
 from seqlvq.kernels import KERNELS
 
 from ...session.kernel_bench import Bench, Measures
@@ -21,7 +22,13 @@ from ...ui.html import Handler, Node, el
 from ..parts.base import Tab, caption
 from ..parts.class_bands import ClassBands
 from ..parts.kernel_controls import work_status
-from ..parts.kernel_words import KERNEL_PALETTE, SVM_HELP, kernel_limits, short_name
+from ..parts.kernel_words import (
+    KERNEL_PALETTE,
+    SVM_HELP,
+    kernel_limits,
+    settings_behind,
+    short_name,
+)
 from ..parts.words import percent
 from .hidden_states import HiddenStates, States, states_of
 
@@ -29,10 +36,11 @@ if TYPE_CHECKING:
     from seqlvq.kernels import Spectrum
 
 PARTS = {
-    "compare": ("Compare", "Each kernel's matrix, accuracy and eigenvalues."),
+    "compare": ("Overview", "Each kernel's matrix, accuracy and eigenvalues."),
     "states": ("Hidden states", "The HMM, and its states along the selected sequence."),
 }
 ROWS = {
+    "Settings": "What each was measured with. A tooltip has the rest, and a click the controls.",
     "SVM test": SVM_HELP,
     "Target align.": 'Kernel-target alignment: 1 if the matrix says just "same class or not".',
     "Spectrum": "The eigenvalues, largest first, on a log scale; negative ones are red.",
@@ -102,11 +110,16 @@ class KernelsTab(Tab):
         else:
             learns = state.snapshot.epoch and state.settings.rule != "fixed"
             title = "Learned alignment" if learns and not state.recipe.driver else "Alignment"
-            help = "The double-centred alignment distances, under the costs of the epoch shown."
+            if state.snapshot.settings.blend and not state.recipe.driver:
+                title = "Blend"
+            help = "The distances that the run classifies by at the epoch shown, double-centred."
         outcome = outcome_of(state, name)
         if outcome and (measures := outcome.measures):
+            chief, rest = settings_behind(outcome)
+            help += f" Measured with {', '.join(chief + rest)}."
             cells = [
                 self.thumbnails[name].show(state, measures),
+                el("span.behind.muted", *(el("span", words) for words in chief)),
                 el("b", "–" if measures.accuracy is None else percent(measures.accuracy)),
                 el("span", f"{measures.target_alignment:z.2f}"),
                 _spectrum(measures.spectrum),
@@ -133,13 +146,14 @@ class KernelsTab(Tab):
 
 
 def _about(bench: Bench) -> str:
-    text, fitted, test = bench.sample.caption(), len(bench.pool.rows), bench.test_sample
-    if fitted > len(bench.sample.rows):
-        text += f"; fitted on {fitted:,}"
-    if not (test and bench.test):
-        return f"{text}. There is no test data."
-    sampled = f" of {len(bench.test):,}" if len(test) < len(bench.test) else ""
-    return f"{text}; tested on {len(test):,}{sampled}."
+    def part(used: Dataset, whole: Dataset) -> str:
+        return f"{len(used):,} of {len(whole):,}" if len(used) < len(whole) else f"{len(used):,}"
+
+    shown = f"{part(bench.sample.data, bench.train)} training sequences shown"
+    if not (bench.svm_test and bench.test):
+        return f"{shown}. There is no test data."
+    learns, tested = part(bench.svm_train, bench.train), part(bench.svm_test, bench.test)
+    return f"{shown}. SVM trained on {learns}, tested on {tested}."
 
 
 def _spectrum(spectrum: Spectrum) -> Node:
