@@ -15,6 +15,7 @@ dependencies:
   - numba>=0.62
   - numpy>=2
   - openpyxl
+  - optuna>=4
   - panel>=1.9.4
   - param>=2.2
   - platformdirs

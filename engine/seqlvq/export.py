@@ -8,6 +8,7 @@ from .io.tables import (
     dataset_csv,
     file_bytes,
     matrix_csv,
+    result_csv,
     square_csv,
     table_csv,
 )
@@ -20,6 +21,7 @@ __all__ = [
     "dataset_csv",
     "file_bytes",
     "matrix_csv",
+    "result_csv",
     "square_csv",
     "table_csv",
 ]

@@ -1,6 +1,6 @@
 """The HTML that a notebook shows for a cell's value. A plain string is always text."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
@@ -74,21 +74,6 @@ def sequences_by_class(
         rows.append((name, f"{len(own):,}", span, sequence(sequences[own[0]])))
     found = table(("class", "sequences", "length", "first sequence"), rows)
     return Html(found + rest(len(classes), MOST_CLASSES, "classes"))
-
-
-def scores(settings: Sequence[Mapping[str, Any]], summaries: Sequence[Mapping[str, float]]) -> Html:
-    """Evaluations' summaries, each beside the settings that set it apart."""
-    cells = (
-        "{accuracy:.1%} ± {accuracy_std:.1%}",
-        "{balanced_accuracy:.1%} ± {balanced_accuracy_std:.1%}",
-        "{majority_rate:.1%}",
-    )
-    rows = [
-        [*values.values(), *(cell.format(**summary) for cell in cells)]
-        for values, summary in zip(settings[:MOST_ROWS], summaries, strict=False)
-    ]
-    headings = *(settings[0] if settings else ()), "accuracy", "balanced accuracy", "majority class"
-    return Html(table(headings, rows) + rest(len(settings), len(rows), "rows"))
 
 
 def cost_table(names: Sequence[str], matrix: np.ndarray) -> Html:

@@ -28,7 +28,10 @@ def test_a_sweep_ranks_as_the_api_does_without_the_test_rows():
     train, _ = seqlvq.read(MOTIFS).split(0.3, 4)
     grid = {"rule": ["fixed", "gradient"], "cost_rate": [0.1, 0.3]}
     ranked = seqlvq.sweep(train, grid, seqlvq.Settings(seed=4), epochs=2, seeds=2)
-    assert found["candidates"] == [one.values | one.validation.summary() for one in ranked]
+    assert found["candidates"] == [
+        one.values | one.validation.summary() | {"rank": one.rank, "near_best": one.near_best}
+        for one in ranked
+    ]
     assert [row["rule"] for row in table("ranking")] == [one.values["rule"] for one in ranked]
 
 

@@ -14,12 +14,11 @@ from typing import Any
 
 import seqlvq
 
-from . import cluster, figures, inputs, outputs, settings, terminal
+from . import figures, many_runs, outputs, settings
 from .terminal import Report
 
 USAGE = "DATA... [options]"
 FOLDS = 5
-HEADINGS = "accuracy", "balanced", "majority class"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,70 +31,36 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"Cross-validate with this many folds. (default: {FOLDS})",
     )
     split("--test-size", type=float, metavar="SHARE", help="Or hold out this share, as in 0.3.")
-    add = parser.add_argument
-    add(
+    parser.add_argument(
         "--repeats",
         type=settings.whole_number(1, most),
         metavar="N",
         help=f"Split anew this many times. (default: 1 with folds, {FOLDS} with --test-size)",
     )
-    add("-o", "--output", type=outputs.path, metavar="FILE", help="Each run's scores, as CSV.")
     figures.add_argument(parser, "The scores")
-    add_shared_arguments(parser)
-
-
-def add_shared_arguments(parser: ArgumentParser) -> None:
-    """The flags that `sweep` has too."""
-    cluster.add_arguments(parser)
-    terminal.add_json(parser)
-    inputs.add_arguments(parser)
-    settings.add_arguments(parser)
-
-
-def prepare(args: Namespace, report: Report) -> tuple[seqlvq.Dataset, seqlvq.Settings, int]:
-    """The data, settings and epochs that the shared flags ask for, checked and reported."""
-    chosen, epochs = settings.chosen(args), settings.epochs(args)
-    inputs.check_flags(args, args.data)
-    outputs.check([args.output, args.figure], inputs.paths(args.data) + settings.files(args))
-    data, found = inputs.labelled(args, chosen.seed, report)
-    chosen = settings.with_start_costs(chosen, args, data, report)
-    inputs.describe(data, found, report)
-    settings.describe(chosen, settings.kernel(args), epochs, report)
-    return data, chosen, epochs
+    many_runs.add_arguments(parser, "Each run's scores")
 
 
 def run(args: Namespace) -> None:
-    report = Report(args.json)
-    data, chosen, epochs = prepare(args, report)
-    with inputs.noting(report):
+    report, kernel = Report(args.json), settings.kernel(args)
+    data, chosen, epochs = many_runs.prepare(args, report, args.figure)
+    with many_runs.running(args, report) as options:
         splits = _splits(args, data, chosen.seed, report)
-    with cluster.backend(args), terminal.progress("Runs") as update:
-        scores = seqlvq.evaluate(
-            splits, chosen, epochs, kernel=settings.kernel(args), n_jobs=args.jobs, progress=update
-        )
+        scores = seqlvq.evaluate(splits, chosen, epochs, kernel=kernel, **options)
     runs = {
         "run": list(range(1, len(splits) + 1)),
-        "accuracy": scores.accuracy[:, -1].tolist(),
-        "balanced_accuracy": scores.balanced_accuracy[:, -1].tolist(),
+        "accuracy": scores.last("accuracy").tolist(),
+        "balanced_accuracy": scores.last("balanced_accuracy").tolist(),
         "majority_rate": scores.majority_rate.tolist(),
     }
     report.add(scores=scores.summary(), runs=runs)
-    report.table(HEADINGS, cells(scores))
+    report.table(scores.HEADINGS, scores.cells())
     if args.output:
         outputs.write("scores", args.output, seqlvq.export.table_csv(runs, data.simulated), report)
     if args.figure:
         figure = seqlvq.plot.comparison({args.kernel or f"{chosen.rule} rule": scores}, data=data)
         figures.write(figure, args.figure, report)
     report.show()
-
-
-def cells(scores: seqlvq.Evaluation) -> list[str]:
-    """The text under `HEADINGS`. One run has no spread."""
-    found, several = scores.summary(), len(scores.accuracy) > 1
-    return [
-        f"{found[name]:.1%} ± {found[f'{name}_std']:.1%}" if several else f"{found[name]:.1%}"
-        for name in ("accuracy", "balanced_accuracy")
-    ] + [f"{found['majority_rate']:.1%}"]
 
 
 def _splits(args: Namespace, data: seqlvq.Dataset, seed: int, report: Report) -> list[Any]:

@@ -13,7 +13,7 @@ from dataclasses import asdict
 
 import seqlvq
 
-from . import cluster, evaluate, figures, inputs, outputs, settings, terminal
+from . import figures, many_runs, outputs, settings
 from .terminal import Report
 
 USAGE = "DATA... [options]"
@@ -21,28 +21,24 @@ MOST_SHOWN = 15
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
+    parser.add_argument(
         "--splits",
         type=settings.whole_number(2, seqlvq.limits.SWEEP_RUNS // 4),
         default=8,
         metavar="N",
         help="Halve the rows this many times; each takes four runs. (default: %(default)s)",
     )
-    add("-o", "--output", type=outputs.path, metavar="FILE", help="Every cost, as CSV.")
     figures.add_argument(parser, "The costs that hold")
-    evaluate.add_shared_arguments(parser)
+    many_runs.add_arguments(parser, "Every cost")
 
 
 def run(args: Namespace) -> None:
     if args.kernel:
         raise seqlvq.InputError("A run on a kernel has no costs to judge.")
     report = Report(args.json)
-    data, chosen, epochs = evaluate.prepare(args, report)
-    with inputs.noting(report), cluster.backend(args), terminal.progress("Runs") as update:
-        found = seqlvq.stability(
-            data, chosen, epochs, args.splits, n_jobs=args.jobs, progress=update
-        )
+    data, chosen, epochs = many_runs.prepare(args, report, args.figure)
+    with many_runs.running(args, report) as options:
+        found = seqlvq.stability(data, chosen, epochs, args.splits, **options)
     firm, entries = found.findings(), found.entries()
     more = f" The {MOST_SHOWN} firmest:" if len(firm) > MOST_SHOWN else ""
     report.add(
@@ -54,7 +50,8 @@ def run(args: Namespace) -> None:
         report.table(seqlvq.Finding.HEADINGS, *(one.cells() for one in firm[:MOST_SHOWN]))
     if args.output:
         columns = {name: [getattr(one, name) for one in entries] for name in asdict(entries[0])}
-        columns["reliable"] = list(map(set(firm).__contains__, entries))
+        reliable = set(firm)
+        columns["reliable"] = [one in reliable for one in entries]
         outputs.write(
             "costs", args.output, seqlvq.export.table_csv(columns, data.simulated), report
         )

@@ -13,7 +13,7 @@ from typing import Any
 
 import seqlvq
 
-from . import cluster, evaluate, figures, inputs, outputs, settings, terminal
+from . import figures, many_runs, settings
 from .terminal import Report
 
 USAGE = "DATA... --try SETTING=A,B,... [options]"
@@ -36,48 +36,20 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="Runs for each combination. (default: %(default)s)",
     )
-    add(
-        "--test-size",
-        type=float,
-        metavar="SHARE",
-        help="Leave out the rows that `train` holds out with this --test-size and --seed.",
-    )
-    add("-o", "--output", type=outputs.path, metavar="FILE", help="The ranking, as CSV.")
+    many_runs.add_test_size(parser)
     figures.add_argument(parser, "The ranking")
-    evaluate.add_shared_arguments(parser)
+    many_runs.add_arguments(parser, "The ranking")
 
 
 def run(args: Namespace) -> None:
-    report, grid = Report(args.json), _grid(args.grid)
-    data, chosen, epochs = evaluate.prepare(args, report)
-    if args.test_size is not None:
-        with inputs.noting(report):
-            data, test = data.split(args.test_size, chosen.seed)
-        report.add(f"Left out {len(test):,} test sequences.")
-    kernel = settings.kernel(args)
-    with inputs.noting(report), cluster.backend(args), terminal.progress("Runs") as update:
-        ranked = seqlvq.sweep(
-            data, grid, chosen, epochs, args.seeds, kernel=kernel, n_jobs=args.jobs, progress=update
-        )
-
-    rows = [candidate.values | candidate.validation.summary() for candidate in ranked]
-    report.add(f"Validation seeds: {args.seeds}", candidates=rows, best=ranked[0].values)
-    report.table(
-        [*grid, *evaluate.HEADINGS],
-        *(
-            [
-                *(str(value).lower() for value in one.values.values()),
-                *evaluate.cells(one.validation),
-            ]
-            for one in ranked
-        ),
-    )
-    report.add(f"Best: {settings.as_flags(ranked[0].values)}")
-    if args.output:
-        columns = {name: [row[name] for row in rows] for name in rows[0]}
-        outputs.write(
-            "ranking", args.output, seqlvq.export.table_csv(columns, data.simulated), report
-        )
+    report, grid, kernel = Report(args.json), _grid(args.grid), settings.kernel(args)
+    data, chosen, epochs = many_runs.prepare(args, report, args.figure)
+    data = many_runs.without_test_rows(data, args, chosen.seed, report)
+    with many_runs.running(args, report) as options:
+        ranked = seqlvq.sweep(data, grid, chosen, epochs, args.seeds, kernel=kernel, **options)
+    many_runs.describe(ranked, "candidates", report)
+    report.add(f"Best: {settings.as_flags(ranked[0].values)}", best=ranked[0].values)
+    many_runs.write_table(ranked, "ranking", args, report)
     if args.figure:
         figures.write(seqlvq.plot.sweep(ranked, data=data), args.figure, report)
     report.show()

@@ -45,6 +45,13 @@ def table_csv(columns: Mapping[str, Sequence[Any] | np.ndarray], simulated: bool
     return _csv([_cells(columns), *zip(*map(_cells, columns.values()), strict=True)])
 
 
+def result_csv(result: Any) -> str:
+    """The table of a `Comparison`, `Tuning` or `Ranking`, with what it is a result of."""
+    columns = result.columns()
+    rows = len(next(iter(columns.values())))
+    return table_csv(columns | {"result_of": [str(result.basis)] * rows}, result.basis.simulated)
+
+
 def dataset_csv(data: Dataset) -> str:
     """A data set as the columns id, label (if it has labels) and sequence."""
     labels = {} if data.labels is None else {"label": data.labels}

@@ -2,22 +2,29 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from threading import Event
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from .. import markup
+from .. import limits, markup
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..training.settings import Settings
-from ..training.snapshot import Snapshot
-from .trials import Progress, Trial, run_trials
+from ..training.snapshot import Scores
+from .differences import Split
+from .trials import Progress, run_all, training
+
+Curve = list[tuple[float, float, float]]
+"""For each epoch of a run: its accuracy, balanced accuracy and majority rate."""
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     """Held-out scores of several runs: (runs, epochs + 1) curves, and a majority rate each."""
+
+    HEADINGS: ClassVar = "accuracy", "balanced accuracy", "majority class"
 
     accuracy: np.ndarray
     balanced_accuracy: np.ndarray
@@ -25,33 +32,46 @@ class Evaluation:
     simulated: bool = False
 
     @classmethod
-    def of(cls, scores: np.ndarray, simulated: bool = False) -> "Evaluation":
-        """From the (runs, epochs + 1, 3) scores of `score_trials`."""
+    def of(cls, curves: Sequence[Curve], simulated: bool = False) -> Self:
+        scores = np.array(curves)
         return cls(scores[..., 0], scores[..., 1], scores[:, -1, 2], simulated)
+
+    def last(self, measure: str) -> np.ndarray:
+        """Each run's "accuracy" or "balanced_accuracy" at the last epoch."""
+        return getattr(self, measure)[:, -1]
 
     def summary(self) -> dict[str, float]:
         """Means and standard deviations over the runs, at the last epoch."""
         found = {"majority_rate": float(self.majority_rate.mean())}
-        for name in ("accuracy", "balanced_accuracy"):
-            last = getattr(self, name)[:, -1]
+        for measure in ("accuracy", "balanced_accuracy"):
+            last = self.last(measure)
             spread = last.std(ddof=1) if len(last) > 1 else 0
-            found |= {name: float(last.mean()), f"{name}_std": float(spread)}
+            found |= {measure: float(last.mean()), f"{measure}_std": float(spread)}
         return found
 
+    def cell(self, measure: str) -> str:
+        """As in "80.0% ± 10.0%". One run has no spread."""
+        last = self.last(measure)
+        spread = f" ± {last.std(ddof=1):.1%}" if len(last) > 1 else ""
+        return f"{last.mean():.1%}{spread}"
+
+    def cells(self) -> list[str]:
+        """The text under `HEADINGS`."""
+        majority = f"{self.majority_rate.mean():.1%}"
+        return [self.cell("accuracy"), self.cell("balanced_accuracy"), majority]
+
     def __str__(self) -> str:
-        return (
-            "accuracy {accuracy:.1%} ± {accuracy_std:.1%}, balanced {balanced_accuracy:.1%} ± "
-            "{balanced_accuracy_std:.1%}, majority class {majority_rate:.1%}"
-        ).format(**self.summary())
+        return "accuracy {}, balanced {}, majority class {}".format(*self.cells())
 
     def _repr_html_(self) -> str:
         runs, epochs = self.accuracy.shape
         title = f"Held-out scores of {runs:,} runs at epoch {epochs - 1:,}"
-        return markup.card(title, markup.scores([{}], [self.summary()]), simulated=self.simulated)
+        table = markup.table(self.HEADINGS, [self.cells()])
+        return markup.card(title, table, simulated=self.simulated)
 
 
 def evaluate(
-    splits: Iterable[tuple[Dataset, Dataset]],
+    splits: Iterable[Split],
     settings: Settings | None = None,
     epochs: int = 10,
     *,
@@ -66,18 +86,40 @@ def evaluate(
     `evaluate(data.split(0.5, seed) for seed in range(5))`. A `kernel` is fitted anew, with
     its HMM, on each training part.
     """
-    trials = [(train, test, settings or Settings()) for train, test in splits]
-    options = {"kernel": kernel, "n_jobs": n_jobs, "progress": progress, "cancel": cancel}
-    simulated = any(train.simulated or (test and test.simulated) for train, test, _ in trials)
-    return Evaluation.of(score_trials(trials, epochs, **options), simulated)
+    splits, settings = list(splits), settings or Settings()
+    runs = [
+        partial(held_out_curve, train, test, settings, epochs, kernel) for train, test in splits
+    ]
+    simulated = any(part.simulated for split in splits for part in split if part)
+    return Evaluation.of(run_all(runs, n_jobs, progress, cancel), simulated)
 
 
-def score_trials(trials: Sequence[Trial], epochs: int, **options: Any) -> np.ndarray:
-    """(trials, epochs + 1, 3): accuracy, balanced accuracy and majority rate."""
-    return np.array(run_trials(trials, epochs, _test_scores, **options))
+def held_out_curve(
+    train: Dataset, test: Dataset, settings: Settings, epochs: int, kernel: Any
+) -> Curve:
+    return curve_of(snapshot.test for snapshot in training(train, test, settings, epochs, kernel))
 
 
-def _test_scores(snapshot: Snapshot) -> tuple[float, float, float]:
-    if (found := snapshot.test) is None:
-        raise InputError("A split has no test sequences.")
-    return found.accuracy, found.balanced_accuracy, found.majority_rate
+def curve_of(epochs: Iterable[Scores | None]) -> Curve:
+    curve = []
+    for scores in epochs:
+        if scores is None:
+            raise InputError("A split has no test sequences.")
+        curve.append((scores.accuracy, scores.balanced_accuracy, scores.majority_rate))
+    return curve
+
+
+def repeated_folds(data: Dataset, folds: int, repeats: int, seed: int) -> list[Split]:
+    """The splits of `repeats` cross-validations, each dealt anew."""
+    limits.whole_number("folds", folds, 2, limits.SWEEP_RUNS)
+    limits.whole_number("repeats", repeats, 1, limits.SWEEP_RUNS)
+    limits.check(folds * repeats, limits.SWEEP_RUNS, "runs", "Repeat less often.")
+    if np.sum(np.bincount(data.label_codes()) > 1) < 2:
+        raise InputError("Cross-validation needs two classes that have two sequences or more.")
+    if len(data) < folds:
+        raise InputError(f"{folds} folds need {folds} sequences or more, not {len(data)}.")
+    return [split for repeat in range(repeats) for split in data.folds(folds, seed + repeat)]
+
+
+def folds_in_words(folds: int, repeats: int) -> str:
+    return f"{folds}-fold cross-validation" + (f", {repeats} times over" if repeats > 1 else "")

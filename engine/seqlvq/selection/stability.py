@@ -5,7 +5,9 @@ accidents of a sample: half of it estimates the standard error of a fit on all r
 drift without any signal. A refit of each half with shuffled labels measures that.
 """
 
+from collections import deque
 from dataclasses import dataclass
+from functools import partial
 from threading import Event
 from typing import ClassVar
 
@@ -19,8 +21,7 @@ from ..errors import InputError
 from ..lvq.descent import free_entries
 from ..training import start
 from ..training.settings import Settings
-from ..training.snapshot import Snapshot
-from .trials import Progress, Trial, run_trials
+from .trials import Progress, run_all, training
 
 CONFIDENCE = 0.95
 LEAST_CHANGE = 1.05  # as a factor; the costs' own grid is about 2% wide
@@ -129,12 +130,11 @@ def stability(
         raise InputError("Fixed costs do not change, so there is nothing to judge.")
     symbols = start.experiment(data, None, settings, None).symbols
     first = start.costs(symbols, settings).over(symbols)
-    trials = _trials(data, settings.replace(start_costs=first), splits)
-    refits = run_trials(
-        trials, epochs, _costs, n_jobs=n_jobs, progress=progress, cancel=cancel, last_only=True
-    )
+    halves = _halves(data, settings.replace(start_costs=first), splits)
+    runs = [partial(_learned_costs, *half, epochs) for half in halves]
+    refits = run_all(runs, n_jobs, progress, cancel)
     free = free_entries(len(first.matrix), len(symbols), settings.freeze)
-    changes = np.array([_change(costs, first, free, settings.freeze) for (costs,) in refits])
+    changes = np.array([_change(costs, first, free, settings.freeze) for costs in refits])
     real, shuffled = changes.reshape(2, splits, 2, *free.shape)
 
     change, drift = real.mean(axis=(0, 1)), shuffled.mean(axis=(0, 1))
@@ -149,18 +149,20 @@ def stability(
     return Stability(first, mean, low, high, reliable, usage, data.simulated)
 
 
-def _trials(data: Dataset, settings: Settings, splits: int) -> list[Trial]:
+def _halves(data: Dataset, settings: Settings, splits: int) -> list[tuple[Dataset, Settings]]:
+    """Both halves of each split, and then the same with shuffled labels."""
     rng = settings.generator(0, 1)
     seeds = rng.integers(limits.SEED, size=splits).tolist()
     halves = [(half, seed) for seed in seeds for half in data.split(0.5, seed)]
     if any(len(half.classes) < 2 for half, _ in halves):
         raise InputError("Each half of the data needs two classes; there are too few rows.")
     halves += [(Dataset(h.sequences, rng.permutation(h.labels)), seed) for h, seed in halves]
-    return [(half, None, settings.replace(seed=seed)) for half, seed in halves]
+    return [(half, settings.replace(seed=seed)) for half, seed in halves]
 
 
-def _costs(snapshot: Snapshot) -> Costs:
-    return snapshot.model.costs()
+def _learned_costs(half: Dataset, settings: Settings, epochs: int) -> Costs:
+    (last,) = deque(training(half, None, settings, epochs), maxlen=1)
+    return last.model.costs()
 
 
 def _floor(first: Costs, free: np.ndarray) -> float:

@@ -1,6 +1,6 @@
 """Many runs at once, on joblib: threads by default, or any backend."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from threading import Event
@@ -17,52 +17,58 @@ from ..training.settings import Settings
 from ..training.snapshot import Snapshot
 from ..training.trainer import Trainer
 
-Result = TypeVar("Result")
+Outcome = TypeVar("Outcome")
 
 Progress = Callable[[int, int], None]
 """Called with the number of finished runs and their total."""
 
-Trial = tuple[Dataset, Dataset | None, Settings]
 
-
-def run_trials(
-    trials: Sequence[Trial],
-    epochs: int,
-    observe: Callable[[Snapshot], Result],
-    *,
-    kernel: Any = None,
+def run_all(
+    runs: Sequence[Callable[[], Outcome]],
     n_jobs: int | None = None,
     progress: Progress | None = None,
     cancel: Event | None = None,
-    last_only: bool = False,
-) -> list[list[Result]]:
-    """What `observe` makes of each trial's snapshots. A `kernel` is fitted anew in each.
+) -> list[Outcome]:
+    """What each run returns, in order.
 
     Setting `cancel` raises `CancelledError`: within an epoch on threads, and after the next run
     on other processes.
     """
-    limits.whole_number("epochs", epochs, 0, limits.EPOCHS)
-    if not trials:
+    if not runs:
         raise InputError("There is nothing to run.")
     thread_count(n_jobs)  # names a bad value
-    stop, kernel = _Stop(cancel), kernel and kernel.unfitted()
-    first = epochs if last_only else 0
     # Data sets travel inside each task. Scattered to a Dask worker, they would die with it.
-    team, shared = Team("Training", len(trials)), (kernel, first, epochs, observe, stop)
-    jobs = (delayed(team.do)(k, _trial, trial, *shared) for k, trial in enumerate(trials))
-    results = []
+    team, stop = Team("Training", len(runs)), _Stop(cancel)
+    jobs = (delayed(team.do)(k, stop.guard, run) for k, run in enumerate(runs))
+    outcomes = []
     finished = _in_order(jobs, n_jobs or -1)
     try:
-        for observed in finished:
+        for outcome in finished:
             stop.check()
-            results.append(observed)
+            outcomes.append(outcome)
             if progress:
-                progress(len(results), len(trials))
+                progress(len(outcomes), len(runs))
     except BaseException as error:
         stop.failed = True
         finished.throw(error)  # joblib drops the waiting runs; `close` would warn about them
         raise
-    return results
+    return outcomes
+
+
+def training(
+    train: Dataset, test: Dataset | None, settings: Settings, epochs: int, kernel: Any = None
+) -> Iterator[Snapshot]:
+    """One run's snapshots from epoch 0 on, on one thread. A `kernel` is fitted anew."""
+    limits.whole_number("epochs", epochs, 0, limits.EPOCHS)
+    kernel = kernel and kernel.unfitted()
+    for epoch in range(epochs + 1):
+        with as_part("Training", epoch, epochs + 1):
+            report("Training", 0.0)
+            if epoch == 0:
+                trainer = Trainer(train, test, settings, kernel=kernel, n_jobs=1)
+            else:
+                trainer.step()
+        yield trainer.snapshot
 
 
 def _in_order(jobs: Iterable[Any], n_jobs: int) -> Generator[Any, None, None]:
@@ -85,27 +91,10 @@ class _Stop:
         if self.failed or (self.cancel and self.cancel.is_set()):
             raise CancelledError
 
+    def guard(self, run: Callable[[], Outcome]) -> Outcome:
+        with checking(self.check):
+            self.check()
+            return run()
+
     def __reduce__(self) -> tuple[type, tuple]:
         return _Stop, ()  # only threads can share an event
-
-
-def _trial(
-    trial: Trial,
-    kernel: Any,
-    first: int,
-    last: int,
-    observe: Callable[[Snapshot], Result],
-    stop: _Stop,
-) -> list[Result]:
-    observed = []
-    with checking(stop.check):
-        for epoch in range(last + 1):
-            with as_part("Training", epoch, last + 1):
-                report("Training", 0.0)
-                if epoch == 0:
-                    trainer = Trainer(*trial, kernel=kernel, n_jobs=1)
-                else:
-                    trainer.step()
-            if epoch >= first:
-                observed.append(observe(trainer.snapshot))
-    return observed
