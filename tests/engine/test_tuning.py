@@ -1,85 +1,148 @@
+import logging
 import threading
 from concurrent.futures import CancelledError
+from types import SimpleNamespace
 
+import numpy as np
+import optuna
 import pytest
 
 import seqlvq
-from seqlvq import InputError, Settings, Trainer, sweep
+from seqlvq import Dataset, Evaluation, InputError, Settings, tune
+from seqlvq.kernels import CountKernel
+from seqlvq.progress import report
+from seqlvq.selection import budget, tuner
 
-GRID = {"rule": ["fixed", "gradient"], "prototypes_per_class": [1, 2]}
-
-
-@pytest.fixture(scope="module")
-def data():
-    return seqlvq.load("gap", per_class=40).take(slice(20, None))
+ROWS = Dataset([str(row) for row in range(3000)], [0, 1] * 1500)
 
 
-def outcome(ranked):
-    return [(one.values, one.validation.accuracy.tolist()) for one in ranked]
+@pytest.fixture
+def pretend(monkeypatch):
+    """Puts `score(settings, folds)` in place of training, on a clock that only the runs move."""
+    world = SimpleNamespace(now=0.0, calls=[])
+    monkeypatch.setattr(budget, "time", SimpleNamespace(monotonic=lambda: world.now))
+
+    def install(score, seconds=lambda train, settings: 0.0):
+        def evaluate(splits, settings, epochs, **_):
+            world.calls.append((settings, splits))
+            for train, _ in splits * 10:
+                report("Training", 0.0)
+                world.now += seconds(train, settings) / 10
+            scores = np.full((len(splits), 1), score(settings, round(3000 / len(splits[0][1]))))
+            return Evaluation(scores, scores, scores[:, 0])
+
+        monkeypatch.setattr(tuner, "evaluate", evaluate)
+        return world
+
+    return install
+
+
+def test_it_mends_a_setting_that_holds_learning_back():
+    data, calls = seqlvq.load("gap", per_class=60), []
+    stuck = Settings(cost_rate=0.0)
+    found = tune(data, stuck, 5, 10_000, trials=12, progress=lambda *call: calls.append(call))
+    assert list(found.changes) == ["cost_rate"] and "cost_rate" in found.mattered
+    assert found.settings == stuck.replace(**found.changes)
+    assert found.verdict.startswith("Use cost_rate") and found.verdict in str(found)
+    assert (found.trials, found.rows, found.notes) == (12, 120, ())
+    assert calls == sorted(calls) and calls[-1][0] == calls[-1][1]
+    folds = data.folds(3, 0) + data.folds(3, 1)
+    assert found.score == seqlvq.evaluate(folds, stuck, 5).summary()["accuracy"]
+
+
+def test_it_finds_a_combination_quietly_and_the_same_each_time(pretend, caplog, monkeypatch):
+    pretend(lambda s, _: 0.6 + 0.1 * (s.locality == 4) + 0.1 * (s.cost_prior == 10))
+    monkeypatch.setattr(logging.getLogger("optuna"), "propagate", True)
+    first, second = tune(ROWS), tune(ROWS)
+    assert first.changes == second.changes == {"locality": 4, "cost_prior": 10}
+    assert first.mattered == ["locality", "cost_prior"]
+    assert not caplog.records and optuna.logging.get_verbosity() == logging.INFO
+
+
+def test_a_lead_that_fresh_folds_do_not_confirm_changes_nothing(pretend):
+    world = pretend(lambda s, folds: 0.7 + 0.01 * (s.blend and folds == 3))
+    found = tune(ROWS, trials=5)
+    assert (found.best, found.settings, found.changes) == ({"blend": True}, Settings(), {})
+    assert "no clear gain on fresh folds" in found.verdict
+    assert found.verdict.endswith("No setting clearly mattered on its own.")
+    tested = [frozenset(test.sequences) for _, splits in world.calls for _, test in splits]
+    assert len(set(tested[-30:])) == 15 and not set(tested[-30:]) & set(tested[:-30])
+
+
+def test_a_lead_that_only_reaches_the_majority_class_changes_nothing(pretend):
+    pretend(lambda settings, _: 0.5 if settings.blend else 0.3)
+    found = tune(ROWS, trials=3)
+    assert found.gain.low > 0
+    assert (found.settings, found.mattered) == (Settings(), [])
 
 
 @pytest.mark.parametrize(
-    ("weight", "measure"), [("none", "accuracy"), ("balanced", "balanced_accuracy")]
-)
-def test_every_combination_is_ranked_best_first(data, weight, measure):
-    ranked = sweep(data, GRID, Settings(class_weight=weight), epochs=2, seeds=2)
-    points = {(one.settings.rule, one.settings.prototypes_per_class) for one in ranked}
-    assert points == {("fixed", 1), ("fixed", 2), ("gradient", 1), ("gradient", 2)}
-    assert all(one.settings.class_weight == weight for one in ranked)
-    means = [getattr(one.validation, measure)[:, -1].mean() for one in ranked]
-    assert means == sorted(means, reverse=True)
-    assert means[0] > means[-1]
-
-
-def test_validation_rows_come_from_training_and_are_the_same_for_all(data, monkeypatch):
-    train, test = data.split(0.3)
-    splits, start = {}, Trainer.__init__
-
-    def watched(trainer, learned, scored, settings, **options):
-        learned_rows, scored_rows = set(learned.sequences), set(scored.sequences)
-        assert not learned_rows & scored_rows
-        assert learned_rows | scored_rows == set(train.sequences) - set(test.sequences)
-        splits.setdefault(settings.seed, []).append(frozenset(scored_rows))
-        start(trainer, learned, scored, settings, **options)
-
-    monkeypatch.setattr(Trainer, "__init__", watched)
-    sweep(train, GRID, Settings(seed=7), epochs=0, seeds=2)
-    assert {seed: (len(own), len(set(own))) for seed, own in splits.items()} == {
-        7: (4, 1),
-        8: (4, 1),
-    }
-    assert splits[7] != splits[8]
-
-
-def test_a_candidates_scores_are_its_own_at_any_thread_count(data):
-    calls = []
-    ranked = sweep(data, GRID, epochs=2, seeds=2, n_jobs=3, progress=lambda *c: calls.append(c))
-    assert outcome(ranked) == outcome(sweep(data, GRID, epochs=2, seeds=2, n_jobs=1))
-    assert calls == [(done, 8) for done in range(1, 9)]
-    for one in ranked:
-        trainer = Trainer(*data.split(0.3, 1), one.settings.replace(seed=1))
-        assert one.validation.accuracy[1, 1] == trainer.step().test.accuracy
-
-
-def test_cancel(data):
-    cancel, calls = threading.Event(), []
-    with pytest.raises(CancelledError):
-        sweep(data, GRID, epochs=1, cancel=cancel, progress=lambda *_: calls.append(cancel.set()))
-    assert len(calls) == 1
-
-
-@pytest.mark.parametrize(
-    ("grid", "seeds", "cause"),
+    ("settings", "kernel", "idle"),
     [
-        ({}, 1, "needs"),
-        ({"rule": []}, 1, "needs"),
-        ({"seed": [1, 2]}, 1, "needs"),
-        (GRID, 0, "needs"),
-        (GRID, 10**9, "limit"),
-        ({"rule": ["fixed", "best"]}, 1, "rule must be"),
-        ({"speed": [1]}, 1, "no setting"),
+        (Settings(), None, {"hebbian_rate"}),
+        (Settings.paper(), None, {"cost_rate", "cost_prior"}),
+        (Settings(), CountKernel(), {"blend", "cost_rate", "cost_prior", "hebbian_rate"}),
     ],
 )
-def test_a_bad_grid_is_refused_before_any_run(data, grid, seeds, cause):
-    with pytest.raises(InputError, match=cause):
-        sweep(data, grid, seeds=seeds, progress=lambda *_: pytest.fail("it ran"))
+def test_settings_without_effect_are_left_alone(pretend, settings, kernel, idle):
+    world = pretend(lambda *_: 0.7)
+    found = tune(ROWS, settings, trials=15, kernel=kernel)
+    assert found.verdict.startswith("Keep the current settings: no others came out ahead.")
+    for name in idle:
+        assert {getattr(tried, name) for tried, _ in world.calls} == {getattr(settings, name)}
+
+
+@pytest.mark.parametrize("slowness", [1, 30, 1000])
+def test_slow_data_is_sampled_and_the_budget_holds(pretend, slowness):
+    def seconds(train, settings):
+        return slowness * (len(train) / 2000) ** 2 * (3 if settings.blend else 1)
+
+    world, shares = pretend(lambda settings, _: 0.6 + 0.35 * settings.blend, seconds), []
+    with seqlvq.reporting(lambda _, share: shares.append(share)):
+        found = tune(ROWS, seconds=45)
+    assert world.now <= 45
+    assert found.rows < 3000 and f"samples of {found.rows:,} of the 3,000 rows" in str(found)
+    assert shares == sorted(shares) and shares[-1] > 0.5
+    if slowness < 1000:
+        assert found.changes == {"blend": True}
+    else:
+        assert "too short to try" in str(found)
+
+
+def test_a_budget_that_allows_nothing_is_owned_up_to(pretend):
+    pretend(lambda *_: 0.7, lambda *_: 5.0)
+    found = tune(ROWS, seconds=10)
+    assert (found.settings, found.trials) == (Settings(), 0)
+    assert "too short even to score" in str(found) and "tried no others" in found._repr_html_()
+    assert seqlvq.export.result_csv(found).startswith("setting,")
+
+
+def test_a_change_that_is_refused_is_noted_and_tried_no_more(pretend):
+    def score(settings, _):
+        if settings.blend:
+            raise InputError("Too large.")
+        return 0.7
+
+    world = pretend(score)
+    assert tune(ROWS, trials=20).notes == ("Left out blend true: Too large.",)
+    assert sum(settings.blend for settings, _ in world.calls) == 1
+
+
+def test_cancel():
+    cancel = threading.Event()
+    with pytest.raises(CancelledError):
+        tune(
+            seqlvq.load("gap", per_class=10),
+            None,
+            0,
+            cancel=cancel,
+            progress=lambda *_: cancel.set(),
+        )
+
+
+@pytest.mark.parametrize(
+    "options", [{"seconds": 0}, {"seconds": float("nan")}, {"trials": 1}, {"epochs": -1}]
+)
+def test_bad_input_is_named(options):
+    with pytest.raises(InputError, match=f"{next(iter(options))} must be"):
+        tune(ROWS, **options)

@@ -1,4 +1,4 @@
-"""What the commands that train many times have in common: flags, the start, and the report."""
+"""What the commands that train many times have in common."""
 
 from __future__ import annotations
 

@@ -1,5 +1,5 @@
 """Prints CSV with one row for each row of DATA, in order: its id, the predicted label, the margin
-(0 is a tie, 1 is certain), the number of symbols unseen in training and any known label.
+(from 0, a tie, to 1), the number of symbols unseen in training and any known label.
 Files are read the way that training read its own.
 
 examples:

@@ -41,9 +41,11 @@ class Budget:
             yield
 
     def count_run(self, *_: int) -> None:
+        """Also checks the time, for runs in other processes, which report nothing."""
         self._done += 1
         if self._progress:
             self._progress(self._done, self._runs)
+        report("Training", 0.0)
 
     def finish(self) -> None:
         if self._progress:

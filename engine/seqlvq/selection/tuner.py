@@ -97,7 +97,7 @@ class _Tuner:
             best if won else self.current,
             self.measure,
             float(self.scores[self.current].mean()) if self.scores else None,
-            self._effects(splits),
+            self._effects(splits, confirmed={best: won} if gain else {}),
             self.search.changes(best),
             gain,
             won,
@@ -172,8 +172,11 @@ class _Tuner:
         gain = test.difference(scores, current)
         return gain, gain.low > 0 and test.difference(scores, self._majority(splits)).low > 0
 
-    def _effects(self, splits: list[Split]) -> tuple[Effect, ...]:
-        """Of each single change. Only what beats the majority class can be clearly ahead."""
+    def _effects(self, splits: list[Split], confirmed: dict[Settings, bool]) -> tuple[Effect, ...]:
+        """Of each single change. Only what beats the majority class can be clearly ahead.
+
+        Where a change was tried on fresh folds, those have the last word.
+        """
         singles = [one for one in self.search.single_changes() if one in self.scores]
         if not singles:
             return ()
@@ -185,7 +188,8 @@ class _Tuner:
             gain = test.difference(scores, current)
             ahead = scores if gain.mean > 0 else current
             clear = (gain.low > 0 or gain.high < 0) and test.difference(ahead, majority).low > 0
-            effects.append(Effect(name, value, float(scores.mean()), gain, clear))
+            mattered = confirmed.get(candidate, clear)
+            effects.append(Effect(name, value, float(scores.mean()), gain, mattered))
         return tuple(effects)
 
     def _splits(self, rows: int, folds: int, repeats: int, seed: int) -> list[Split]:

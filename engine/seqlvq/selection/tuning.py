@@ -44,10 +44,8 @@ class Tuning(Result):
 
     @property
     def mattered(self) -> list[str]:
-        """The settings that had a clear effect of their own, in the search or on fresh folds."""
-        confirmed = list(self.changes) if len(self.changes) == 1 else []
-        in_search = [one.setting for one in self.effects if one.mattered]
-        return list(dict.fromkeys(confirmed + in_search))
+        """The settings that had a clear effect of their own."""
+        return list(dict.fromkeys(one.setting for one in self.effects if one.mattered))
 
     @property
     def verdict(self) -> str:
@@ -87,8 +85,15 @@ class Tuning(Result):
         for one in self.effects:
             before = written(getattr(self.basis.settings, one.setting))
             change = f"{one.setting} {before} to {written(one.value)}"
-            rows.append([change, f"{one.score:.1%}", str(one.gain), _standing(one)])
+            rows.append([change, f"{one.score:.1%}", str(one.gain), self._standing(one)])
         return rows
+
+    def _standing(self, effect: Effect) -> str:
+        if self.gain and self.best == {effect.setting: effect.value}:
+            return "confirmed on fresh folds" if self.won else "not confirmed on fresh folds"
+        if not effect.mattered:
+            return ""
+        return "clearly better" if effect.gain.mean > 0 else "clearly worse"
 
     def columns(self) -> dict[str, list[Any]]:
         effects = self.effects
@@ -103,9 +108,3 @@ class Tuning(Result):
             "high": [one.gain.high for one in effects],
             "mattered": [one.mattered for one in effects],
         }
-
-
-def _standing(effect: Effect) -> str:
-    if not effect.mattered:
-        return ""
-    return "clearly better" if effect.gain.mean > 0 else "clearly worse"
