@@ -23,7 +23,7 @@ _FILES = {
     "methods": "A paragraph with the version, data, split, settings and citations.",
     "replay": "An HTML page that plays the run, offline.",
 }
-_MATRICES = {"costs": "costs_csv", "ncbi": "costs_ncbi", "parasail": "costs_parasail"}
+_MATRICES = "costs", "ncbi", "parasail"
 FIGURES = "costs", "curves", "kernel-matrix", "map", "confusion"
 
 
@@ -71,7 +71,7 @@ def check(args: Namespace, train: seqlvq.Dataset, on_kernel: bool) -> None:
         seqlvq.layout.check_confusion(len(train.classes))
     for name in ("ncbi", "parasail"):  # these formats cannot hold every symbol
         if getattr(args, name):
-            getattr(seqlvq.export, _MATRICES[name])(seqlvq.Costs.unit(train.alphabet))
+            _matrix_text(name, seqlvq.Costs.unit(train.alphabet), train.simulated)
     if args.distances:
         advice = "Leave out --distances, or use seqlvq.pairwise_distances."
         seqlvq.limits.check(len(train), DISTANCE_ROWS, "rows of distances", advice)
@@ -119,5 +119,13 @@ def _content(name: str, args: Namespace, run: seqlvq.Run) -> str | bytes:
         )
     if name == "distances":
         return seqlvq.export.square_csv(last.distances(train, args.jobs), train)
-    write = getattr(seqlvq.export, _MATRICES[name])
-    return write(last.class_costs(_label(args, train)), train.simulated)
+    return _matrix_text(name, last.class_costs(_label(args, train)), train.simulated)
+
+
+def _matrix_text(name: str, costs: seqlvq.Costs, simulated: bool) -> str:
+    writers = {
+        "costs": seqlvq.export.costs_csv,
+        "ncbi": seqlvq.export.costs_ncbi,
+        "parasail": seqlvq.export.costs_parasail,
+    }
+    return writers[name](costs, simulated)

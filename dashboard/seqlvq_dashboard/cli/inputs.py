@@ -81,10 +81,10 @@ def is_built_in(sources: list[str]) -> bool:
 
 def check_flags(args: Namespace, *sources: list[str] | None) -> None:
     """Refuse flags that none of the sources would heed."""
-    kinds = {is_built_in(source) for source in sources if source}
-    if False not in kinds and (options := read_options(args)):
+    are_built_in = [is_built_in(source) for source in sources if source]
+    if all(are_built_in) and (options := read_options(args)):
         raise seqlvq.InputError(f"{flag(next(iter(options)))} applies only to files.")
-    if True not in kinds and (args.classes or args.per_class):
+    if not any(are_built_in) and (args.classes or args.per_class):
         raise seqlvq.InputError("--classes and --per-class apply only to built-in sets.")
 
 
@@ -104,7 +104,7 @@ def built_in(source: str, args: Namespace, seed: int) -> seqlvq.Dataset:
         known = {str(label): label for label in seqlvq.load(name, per_class=1).classes.tolist()}
         options["classes"] = [known.get(text.strip(), text) for text in args.classes.split(",")]
     data = seqlvq.load(name, seed, **options)
-    data.name, data.ids = source, data.ids or [str(row + 1) for row in range(len(data))]
+    data.name, data.ids = source, list(map(str, data.row_ids))
     return data
 
 

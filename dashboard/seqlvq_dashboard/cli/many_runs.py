@@ -68,11 +68,9 @@ def running(args: Namespace, report: Report) -> Iterator[dict[str, Any]]:
 
 def describe(found: seqlvq.Result, rows_name: str, report: Report) -> None:
     """The table and the verdict. In JSON, the table's rows are a list under `rows_name`."""
-    columns = found.columns()
-    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     report.table(*found.table())
     report.add(*found.remarks, found.verdict, remarks=list(found.remarks), verdict=found.verdict)
-    report.add(**{rows_name: rows})
+    report.add_rows(rows_name, found.columns())
 
 
 def write_table(found: seqlvq.Result, what: str, args: Namespace, report: Report) -> None:

@@ -56,15 +56,14 @@ def run(args: Namespace) -> None:
 
     printing = not (args.output or args.json)
     predicted: list[Any] = []
-    texts, records = [], []
+    texts = []
     with terminal.progress("Rows", shown=not (printing and sys.stdout.isatty())) as update:
         for block in seqlvq.classify(model, data, args.jobs, **known):
             first = not predicted
             predicted += block["predicted"]
             update(len(predicted), len(data))
             if args.json and not args.output:
-                cells = zip(*block.values(), strict=True)
-                records += [dict(zip(block, row, strict=True)) for row in cells]
+                report.add_rows("predictions", block)
                 continue
             text = seqlvq.export.table_csv(block, data.simulated or trained.simulated)
             text = text if first else text.partition("\n")[2]
@@ -77,8 +76,6 @@ def run(args: Namespace) -> None:
         _score(labels, predicted, report)
     if args.output:
         outputs.write("predictions", args.output, "".join(texts), report)
-    elif args.json:
-        report.add(predictions=records)
     report.show(stdout_taken=printing)
 
 

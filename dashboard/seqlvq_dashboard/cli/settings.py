@@ -125,12 +125,13 @@ def with_start_costs(
 
 def as_flags(values: dict[str, Any]) -> str:
     """The flags that give these values."""
-    return " ".join(
-        flag(name if value else f"no_{name}")
-        if isinstance(value, bool)
-        else f"{flag(name)} {str(value).lower()}"
-        for name, value in values.items()
-    )
+    flags = []
+    for name, value in values.items():
+        if isinstance(value, bool):
+            flags.append(flag(name if value else f"no_{name}"))
+        else:
+            flags.append(f"{flag(name)} {'none' if value is None else value}")
+    return " ".join(flags)
 
 
 def describe(settings: seqlvq.Settings, kernel: Any, epochs: int, report: Report) -> None:

@@ -6,7 +6,7 @@ import json
 import re
 import sys
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -56,6 +56,13 @@ class Report:
         cells = [list(map(str, row)) for row in rows]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         self.add("", *("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells), "")
+
+    def add_rows(self, name: str, columns: Mapping[str, Sequence[Any]]) -> None:
+        """Named columns for `--json`, as further objects in the list `name`."""
+        rows = zip(*columns.values(), strict=True)
+        self.values.setdefault(name, []).extend(
+            dict(zip(columns, row, strict=True)) for row in rows
+        )
 
     def show(self, stdout_taken: bool = False) -> None:
         if self.as_json:

@@ -118,9 +118,7 @@ def _ncbi(symbols: list[str], matrix: np.ndarray, simulated: bool, *comments: st
     deletions, insertions = matrix[:-1, -1], matrix[-1, :-1]
     scores = deletions[:, None] + insertions - matrix[:-1, :-1]
     rows = [["", *symbols]]
-    rows += [
-        [name, *map(repr, row)] for name, row in zip(rows[0][1:], scores.tolist(), strict=True)
-    ]
+    rows += [[name, *map(repr, row)] for name, row in zip(symbols, scores.tolist(), strict=True)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["# Learned from simulated data."] if simulated else []
     lines += [
@@ -140,14 +138,12 @@ def _marked(name: str, simulated: bool) -> str:
 
 
 def _cells(column: Iterable[Any]) -> list[Any]:
+    """Lists of tokens are joined by a separator that occurs in none of the column's tokens."""
     values = column.tolist() if hasattr(column, "tolist") else list(column)
-    inside = {character for v in values if isinstance(v, list | tuple) for character in _chars(v)}
-    separator = next((s for s in _TOKEN_SEPARATORS if s not in inside), "\t")
+    tokens = {token for value in values if isinstance(value, list | tuple) for token in value}
+    taken = set("".join(map(str, tokens)))
+    separator = next((mark for mark in _TOKEN_SEPARATORS if mark not in taken), "\t")
     return [_cell(value, separator) for value in values]
-
-
-def _chars(tokens: Iterable[Any]) -> set[str]:
-    return set("".join(map(str, tokens)))
 
 
 def _cell(value: Any, separator: str) -> Any:

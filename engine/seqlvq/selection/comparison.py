@@ -14,7 +14,7 @@ from . import baselines
 from .basis import Basis, effective, matrix_name
 from .differences import CONFIDENCE, Difference, PairedTest, measure_for
 from .evaluation import Curve, Evaluation, curve_of, folds_in_words, held_out_curve, repeated_folds
-from .result import Result, joined
+from .result import Result, listed
 from .trials import Progress, run_all
 
 CURRENT, MAJORITY = "current settings", "majority class"
@@ -60,14 +60,14 @@ class Comparison(Result):
             for standing in ("worse", "", "better")
         )
         if current.above_majority:
-            verdict = f"The current settings show a clear gain over {joined(beaten)}"
-            verdict += f", but no clear gain over {joined(level, 'or')}." if level else "."
+            verdict = f"The current settings show a clear gain over {listed(beaten)}"
+            verdict += f", but no clear gain over {listed(level, 'or')}." if level else "."
         else:
             verdict = "The current settings show no clear gain over the majority class"
             above = [_in_a_sentence(one.name) for one in others if one.above_majority]
-            verdict += f", unlike {joined(above)}." if above else ", nor does any other learner."
+            verdict += f", unlike {listed(above)}." if above else ", nor does any other learner."
         if better:
-            verdict += f" They are clearly behind {joined(better)}."
+            verdict += f" They are clearly behind {listed(better)}."
         return verdict
 
     @property

@@ -45,11 +45,7 @@ class Finding:
     usage: float
 
     def __str__(self) -> str:
-        way = "cheaper" if self.mean < self.start else "dearer"
-        return (
-            f"{self.symbol} ↔ {self.other or 'gap'} is {way}: {self.start:.3g} to {self.mean:.3g} "
-            f"({self.low:.3g} to {self.high:.3g}), {self.usage:.2g} times an alignment"
-        )
+        return "{} is {}: {} to {} ({}), {} times an alignment".format(*self.cells())
 
     def cells(self) -> list[str]:
         """The text under `HEADINGS`."""

@@ -110,7 +110,7 @@ class _Tuner:
         """Score the current settings on ever more rows, for as long as a candidate stays cheap."""
         size, allowed = len(self.data), self.budget.seconds * _FOR_A_CANDIDATE
         rows, splits = 0, []
-        wanted = min(size, max(FEWEST_ROWS, 2 * FRESH_FOLDS * len(self.data.classes)))
+        wanted = min(size, max(FEWEST_ROWS, SEARCH_FOLDS * len(self.data.classes)))
         with suppress(OutOfTime), self.budget.until(self.deadline, "Timing the current settings"):
             while wanted > rows:
                 larger = self._splits(wanted, SEARCH_FOLDS, SEARCH_REPEATS, self.search_seed)
@@ -126,7 +126,10 @@ class _Tuner:
         if not rows:
             self.notes.append("The time was too short even to score the current settings.")
         elif rows < size:
-            self.notes.append(f"The time allowed only samples of {rows:,} of the {size:,} rows.")
+            self.notes.append(
+                f"The time allowed only samples of {rows:,} of the {size:,} rows, "
+                "and what suits those may not suit all."
+            )
         return rows, splits
 
     def _explore(self, splits: list[Split], trials: int) -> None:

@@ -7,7 +7,7 @@ from ..errors import counted
 from ..training.settings import Settings
 from .basis import Basis, in_words, written
 from .differences import CONFIDENCE, Difference
-from .result import Result, joined
+from .result import Result, listed
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,11 @@ class Tuning(Result):
 
     def _what_mattered(self) -> str:
         if self.mattered:
-            return f"What mattered: {joined(self.mattered)}."
-        return "No setting clearly mattered on its own."
+            return f"What mattered: {listed(self.mattered)}."
+        none = "No setting clearly mattered on its own"
+        if chosen := [one for one in self.effects if one.setting in self.changes]:
+            return f"{none}; {max(chosen, key=lambda one: one.gain.mean).setting} did the most."
+        return f"{none}."
 
     @property
     def remarks(self) -> list[str]:
