@@ -7,7 +7,6 @@ import seqlvq
 from seqlvq import kernels
 from seqlvq_dashboard.views.parts.words import percent
 
-FIXED = seqlvq.Settings(rule="fixed")
 DATA = {"dataset": "chromosomes-simulated", "per_class": 20}
 
 
@@ -49,7 +48,9 @@ def test_kernels_follow_their_settings_and_compare(open_page):
     accuracy = percent(kernels.svm_accuracy(known, rows.labels, new, test.labels))
     agreement = kernels.target_alignment(known, rows.labels)
     tile = page.page.get_by_role("button", name="Fisher", exact=True)
-    expect(tile).to_have_text(f"Fisher{accuracy}{agreement:.2f}0.0%")
+    expect(tile).to_have_text(
+        f"FisherEM steps 1states {hmm.n_states_}{accuracy}{agreement:.2f}0.0%"
+    )
     shows(page, "transitions", hmm.transitions_)
     columns = [hmm.alphabet_.index(s) for s in train.alphabet if s in hmm.alphabet_]
     shows(page, "emissions", hmm.emissions_[:, columns])
@@ -70,20 +71,18 @@ def test_lvq_on_a_kernel_and_cancelling_a_slow_one(open_page):
     page.holds("cost.lines", "cost", run.curves["cost"])
     page.eventually(lambda: "epoch=1&kernel=count&k=2&lvq=kernel" in page.page.url)
     page.tab("Tuning")
-    page.press("Validate")
     page.enter("Epochs", "1")
-    page.press("Run")
-    found = [
-        seqlvq.evaluate(train.folds(5), FIXED, 1, kernel=k) for k in (kernels.CountKernel(2), None)
-    ]
-    page.holds("folds.lines", "ys", [one.accuracy.mean(axis=0) for one in found])
     page.press("Sweep")
-    page.field("First values").wait_for()
+    expect(page.field("First setting")).to_have_value("locality")
+    expect(page.field("First setting")).not_to_contain_text("cost rate")
     page.press("Run")
     found = seqlvq.sweep(
         train, {"locality": [0.3, 1.5, 6]}, epochs=1, kernel=kernels.CountKernel(2)
     )
-    page.holds("sweep.lines", "ys", [c.validation.accuracy.mean(axis=0) for c in found])
+    scores = page.page.locator(".scores td:nth-child(3)")
+    expect(scores).to_have_text([one.validation.cell("accuracy") for one in found])
+    page.sees("the count kernel (k 2)")
+    page.press("Shrink tabs")
     page.press("Learn costs again")
     page.sees("Click a cost")
 

@@ -14,7 +14,6 @@ from seqlvq import plot
 from seqlvq_dashboard.session.data_choice import DataChoice
 from seqlvq_dashboard.session.kernel_bench import Fits, Outcome
 from seqlvq_dashboard.session.state import Selection
-from seqlvq_dashboard.session.tuning_state import FoldsResult, SweepResult, Tuning
 from seqlvq_dashboard.views.dialogs.figure_downloads import FIGURES
 
 BY_TITLE = {figure.title: figure for figure in FIGURES}
@@ -57,19 +56,6 @@ def test_export_draws_the_kernels_once_they_are_measured():
     assert f"SVM on Marginalized counts:  {measures.accuracy:.1%}" in texts(scores)
 
 
-def test_export_draws_the_tuning_results_of_the_data_that_is_shown():
-    state = state_of(plain_run(), DataChoice("replacement"))
-    ranked = seqlvq.sweep(state.train, {"cost_rate": [0.1, 0.2]}, epochs=1, seeds=1)
-    sweep = SweepResult(state.recipe, (), 1, tuple(ranked))
-    folds = FoldsResult(state.recipe, "", (("mine", ranked[1].validation),))
-    state = replace(state, tuning=Tuning(sweep=sweep, folds=folds))
-    other = replace(state, recipe=replace(state.recipe, data=DataChoice("gap")))
-    for figure in BY_TITLE["Sweep"], BY_TITLE["Validation"]:
-        assert figure.is_ready(state) and not figure.is_ready(other)
-        last = layers(figure.draw(state), "Mean")[-1].dimension_values("x")
-        assert last == ranked[1].validation.accuracy[0, -1]
-
-
 def test_train_writes_figures_a_replay_and_its_methods():
     figures = "--figure", "costs", "a.svg", "--figure", "kernel-matrix", "b.png"
     more = "--replay", "c.html", "--methods", "d.txt", "-o", "run.seqlvq"
@@ -96,7 +82,7 @@ def test_commands_of_many_runs_write_their_figure(words, title):
     command, *flags = words
     result(command, "gap", *flags, "--per-class", 10, "--epochs", 0, "--figure", "a.svg")
     svg = Path("a.svg").read_text("utf-8")
-    assert title in svg and "gap (simulated)" in svg
+    assert title in svg and "gap (simulated" in svg
 
 
 def test_a_figure_that_cannot_be_drawn_is_refused_before_training():

@@ -30,9 +30,13 @@ class Download:
 
 
 def file_name(state: State, ending: str) -> str:
-    data = state.recipe.data.name
-    mark = "-simulated" if state.train.simulated and "simulated" not in data else ""
-    return f"{slug(data) or 'data'}{mark}-epoch-{state.snapshot.epoch}{ending}"
+    stem = file_stem(state.recipe.data.name, state.train.simulated)
+    return f"{stem}-epoch-{state.snapshot.epoch}{ending}"
+
+
+def file_stem(data: str, simulated: bool) -> str:
+    mark = "-simulated" if simulated and "simulated" not in data else ""
+    return f"{slug(data) or 'data'}{mark}"
 
 
 def slug(text: object) -> str:

@@ -109,9 +109,9 @@ class Jobs:
                 task.cancel()
         self._show()
 
-    def start_for_page(self, work: Coroutine, title: str) -> None:
+    def start_for_page(self, work: Coroutine, title: str, delay: float = 0) -> None:
         """`start` for work whose result only the present page can take, such as a download."""
-        self._of_page.add(self.start(work, title))
+        self._of_page.add(self.start(work, title, delay))
 
     def hold(self) -> None:
         """The page has gone. All other work waits at its next report, until `wake`."""

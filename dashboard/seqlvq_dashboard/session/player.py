@@ -208,8 +208,11 @@ class Player:
 
     async def settled(self) -> State:
         """The state once the run or the epoch that is on its way has arrived."""
-        async with self._turn:
-            return self.state
+        while True:
+            async with self._turn:
+                if not (self.state.loading and self._commands):
+                    return self.state
+            await asyncio.sleep(0)  # another run was asked for meanwhile, and takes its turn
 
     async def idle(self) -> None:
         """Wait until no command is left."""

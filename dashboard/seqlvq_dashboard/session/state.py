@@ -15,7 +15,7 @@ from .files_state import Files
 from .kernel_bench import Bench, Outcome
 from .kernel_choice import KernelChoice
 from .recipe import Recipe, Request
-from .tuning_state import Tuning
+from .tuning_state import TuningState
 
 if TYPE_CHECKING:  # these bring in numba, which the empty page does not wait for
     from seqlvq import History, Snapshot, Stability
@@ -118,7 +118,7 @@ class State:
 
     lesson: tuple[str, int] | None = None  # its name, and the step
     before_lesson: State | None = None
-    tuning: Tuning = Tuning()
+    tuning: TuningState = TuningState()
     files: Files = Files()
 
     user: str | None = None  # who is logged in
@@ -140,7 +140,7 @@ class State:
     def has_own_work(self) -> bool:
         """Whether there is anything that the page's address could not bring back."""
         tuning, matrix = self.tuning, self.settings.start_costs
-        results = tuning.pins or tuning.sweep or tuning.folds
+        results = tuning.pins or tuning.kept
         working = any(activity.count for activity in self.activities)
         return bool(self.uploads or matrix is not None or results or working)
 

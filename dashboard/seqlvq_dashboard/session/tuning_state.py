@@ -1,23 +1,26 @@
-"""What the Tuning tab remembers: pinned runs, its forms, and the last results."""
+"""What the Tuning tab remembers: pinned runs, its forms, and its results."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import param
 
-from seqlvq import COST_SETTINGS, InputError, Settings, limits
-from seqlvq.layout import written as written
+from seqlvq import InputError, Settings, limits
 
 from .recipe import Recipe
 
 if TYPE_CHECKING:
-    from seqlvq import Candidate, Evaluation, History
+    from seqlvq import History
 
+COMPARE, FIND, SWEEP, PINS = "compare", "find", "sweep", "pins"
 MOST_PINS = 8
+MOST_KEPT = 20  # results of one kind
 MOST_VALUES = 12  # of one setting, as more could not be told apart in the plot
 _BESIDE_NONE = {"beta": (2, 8), "landmarks": (25, 100), "prototype_prior": (0.1, 10)}
+_FIRST_CHOICES = "cost_rate", "hebbian_rate", "locality"
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,28 @@ class Pin:
     number: int
     history: History
     recipe: Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Kept:
+    """A result of the engine, and the recipe by which its settings can be put to use."""
+
+    kind: str  # COMPARE, FIND or SWEEP
+    number: int  # among those of its kind
+    recipe: Recipe
+    result: Any  # a Comparison, Tuning or Ranking
+
+    @property
+    def candidates(self) -> Any:
+        return self.result
+
+    @property
+    def scores(self) -> Any:
+        return self.result.evaluations
+
+
+FoldsResult = Kept
+SweepResult = Kept
 
 
 @dataclass(frozen=True)
@@ -63,55 +88,58 @@ class Axis:
         return list(dict.fromkeys(Settings.parse(self.name, text) for text in texts))
 
 
-@dataclass(frozen=True, eq=False)
-class SweepResult:
-    recipe: Recipe
-    axes: tuple[Axis, ...]
-    epochs: int
-    candidates: tuple[Candidate, ...]  # best first
-
-    @property
-    def grid(self) -> dict[str, list[Any]]:
-        return {axis.name: axis.values for axis in self.axes}
-
-
-@dataclass(frozen=True, eq=False)
-class FoldsResult:
-    recipe: Recipe
-    description: str
-    scores: tuple[tuple[str, Evaluation], ...]
-
-
 @dataclass(frozen=True)
-class Tuning:
-    mode: str = "pins"
+class TuningState:
+    mode: str = COMPARE
     pins: tuple[Pin, ...] = ()
     compared: Pin | None = None  # whose costs are set against those of the run shown
+    kept: tuple[Kept, ...] = ()  # the latest last
+    chosen: Kept | None = None  # shown in place of the latest of its kind
 
+    epochs: int = 10
+    n_folds: int = 5
+    repeats: int = 3
+    seconds: int = 45
+    seeds: int = 3
     first: Axis = Axis.suggested("cost_rate")
     second: Axis | None = None
-    seeds: int = 3
-    epochs: int = 10
-    sweep: SweepResult | None = None
 
-    scheme: str = "folds"
-    splits: int = 5
-    folds: FoldsResult | None = None
+    @property
+    def sweep(self) -> Kept | None:
+        return self.shown(SWEEP)
 
-    def axes(self, recipe: Recipe) -> tuple[Axis, Axis | None]:
-        """`first` and `second`, as far as they suit a run."""
-        names = sweepable(recipe)
-        first = self.first if self.first.name in names else Axis.suggested("locality")
-        return first, self.second if self.second and self.second.name in names else None
+    @property
+    def folds(self) -> Kept | None:
+        return self.shown(COMPARE)
+
+    def of_kind(self, kind: str) -> list[Kept]:
+        return [one for one in self.kept if one.kind == kind]
+
+    def shown(self, kind: str) -> Kept | None:
+        own = self.of_kind(kind)
+        return self.chosen if self.chosen in own else next(reversed(own), None)
+
+    def with_result(self, kind: str, recipe: Recipe, result: Any) -> TuningState:
+        own = self.of_kind(kind)
+        new = Kept(kind, own[-1].number + 1 if own else 1, recipe, result)
+        kept = (one for one in self.kept if one not in own[: 1 - MOST_KEPT])
+        return replace(self, kept=(*kept, new), chosen=None)
+
+    def axes(self, settings: Settings, on_kernel: bool) -> tuple[Axis, Axis | None]:
+        """`first` and `second`, as far as they have an effect on a run."""
+        names, first, second = sweepable(settings, on_kernel), self.first, self.second
+        if first.name not in names:
+            first = Axis.suggested(next(name for name in _FIRST_CHOICES if name in names))
+        beside = sweepable(settings, on_kernel, first)
+        return first, second if second and second.name in beside else None
 
 
-def sweepable(recipe: Recipe) -> list[str]:
-    """The settings that have an effect on a run, and can be given values to try."""
-    idle = COST_SETTINGS if recipe.driver else ()
-    return [name for name in Settings.names() if name not in ("seed", "start_costs", *idle)]
-
-
-def differing(all_settings: list[Settings]) -> list[str]:
-    """The names of the settings in which some of these differ."""
-    first = all_settings[0].values()
-    return [name for name in first if any(getattr(s, name) != first[name] for s in all_settings)]
+def sweepable(settings: Settings, on_kernel: bool, first: Axis | None = None) -> list[str]:
+    """The settings that have an effect on a run, or on one that the `first` axis makes of it."""
+    runs, left_out = [settings], {"seed", "start_costs"}
+    if first:
+        left_out.add(first.name)
+        with suppress(InputError):  # the sweep itself will name a bad value
+            runs = [settings.replace(**{first.name: value}) for value in first.values]
+    left_out |= set.intersection(*(run.unused(on_kernel) for run in runs))
+    return [name for name in Settings.names() if name not in left_out]

@@ -36,17 +36,17 @@ def epoch_axis(last: int) -> Axis:
     return Axis("epoch", -0.02 * max(last, 1), 1.02 * max(last, 1), "whole")
 
 
-def accuracy_axis(title: str, lowest: float) -> Axis:
-    """From a round value below `lowest`, up to 100%."""
-    low = max(np.floor(lowest * 10 - 0.1) / 10, 0)
-    margin = (1 - low) / 30
-    return Axis(title, min(low, lowest - margin), 1 + margin, "percent", grid=True)
+def accuracy_axis(title: str, lowest: float, highest: float = 1) -> Axis:
+    """From a round value below `lowest` to one above `highest`."""
+    low, high = max(np.floor(lowest * 20 - 0.1) / 20, 0), min(np.ceil(highest * 20 + 0.1) / 20, 1)
+    margin = (high - low) / 30
+    return Axis(title, min(low, lowest - margin), high + margin, "percent", grid=True)
 
 
 def accuracy_lines(
     history: History, width: float = WIDTH, height: float = 260
 ) -> tuple[Frame, list[Any]]:
-    found, epochs = history.curves, _kept_epochs(history)
+    found, epochs = history.curves, kept_epochs(history)
     measured = {name: key for name, key in LINES.items() if not np.isnan(found[name]).all()}
     majority = (history.last.test or history.last.train).majority_rate
     lowest = min(np.nanmin(found[name]) for name in measured)
@@ -81,13 +81,13 @@ def scores_at(history: History, epoch: int) -> Any:
     return layers.dots("Epoch", points, [LINES[name].colour for name in names], 8)
 
 
-def _kept_epochs(history: History) -> np.ndarray:
+def kept_epochs(history: History) -> np.ndarray:
     last = history.last.epoch
     return np.unique(np.r_[0 : last : 1 + last // MOST_POINTS, last])
 
 
 def _loss_panel(history: History) -> Any:
-    epochs = _kept_epochs(history)
+    epochs = kept_epochs(history)
     values = history.curves["cost"][epochs]
     low, high = min(np.nanmin(values), 0), max(np.nanmax(values), 0)
     margin = (high - low) / 12 or 1

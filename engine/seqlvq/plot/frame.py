@@ -12,6 +12,7 @@ from ..layout.scales import numbered
 from . import text
 
 LEAST_CELL = 13  # that a name fits beside
+ROW = 30  # of a list of results
 KEY_ROWS = 24
 MOST_KEYS = 3 * KEY_ROWS
 

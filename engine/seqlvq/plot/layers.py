@@ -40,6 +40,11 @@ def panel(frame: Frame, *layers: Any) -> hv.Overlay:
     )
 
 
+def frame_of(panel: hv.Overlay) -> Frame:
+    (hook,) = panel.opts.get(backend="bokeh").kwargs["hooks"]
+    return hook.args[0]
+
+
 def _draw_frame(frame: Frame, plot: Any, overlay: hv.Overlay) -> None:
     """HoloViews would read users' names as TeX or as a format string, so a hook writes them."""
     title = overlay.opts.get(backend="bokeh").kwargs.get("title")

@@ -99,6 +99,7 @@ def _axis(wanted: Axis, axis: Any, spine: Any) -> None:
     axis.set_tick_params(length=3 if ruled else 0, color=LIGHT["muted"], labelcolor=LIGHT["ink"])
     if wanted.grid:
         axis.grid(color=LIGHT["line"])
+        axis.set_zorder(-1)  # HoloViews' first layer is at 0, which is below matplotlib's grid
     if wanted.kind == "named":
         axis.set_ticks(wanted.places, wanted.names)
     else:

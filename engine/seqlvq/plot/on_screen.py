@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -123,12 +125,21 @@ def _item(key: Key, plot: Any) -> Any:
     return models.LegendItem(label={"value": key.name}, renderers=[glyph])
 
 
-def page(figure: Any) -> bytes:
-    """One HTML file that holds all it needs. A `HoloMap` gets a slider."""
+@contextmanager
+def rendered(figure: Any) -> Iterator[Any]:
+    """HoloViews' plot of a figure, whose `state` is Bokeh's."""
     # In this mode the renderer uses the given document, and leaves the current one alone.
     renderer = hv.Store.renderers["bokeh"].instance(mode="server")
     plot = renderer.get_plot(figure, doc=Document())
     try:
+        yield plot
+    finally:
+        plot.cleanup()
+
+
+def page(figure: Any) -> bytes:
+    """One HTML file that holds all it needs. A `HoloMap` gets a slider."""
+    with rendered(figure) as plot:
         parts = [_player(plot), plot.state] if len(plot.keys) > 1 else [plot.state]
         whole = models.Column(children=parts, margin=16)
         for toolbar in whole.select({"type": models.Toolbar}):
@@ -137,8 +148,6 @@ def page(figure: Any) -> bytes:
         # Bokeh's own page would also ask for the scripts of whatever else has been imported.
         library = Resources(mode="inline", components=["bokeh", "bokeh-widgets"]).js_raw
         return _PAGE.format(library=";\n".join(library), place=place, script=script).encode()
-    finally:
-        plot.cleanup()
 
 
 def _player(plot: Any) -> Any:

@@ -37,6 +37,7 @@ class Matrix:
     costs: Costs
     symbols: list[str]  # those to show
     doubtful: np.ndarray | None = None
+    change: np.ndarray | None = None  # over `symbols`; shown in place of the costs
 
 
 def costs(
@@ -82,10 +83,10 @@ def matrices_of(
 ) -> list[Matrix]:
     """The start, where it is known, and then the result: one matrix, or one for each class."""
     if isinstance(source, Costs):
-        shown, remark = _choose(source, symbols, data)
+        shown, remark = choose_symbols(source, symbols, data)
         return [Matrix("Costs", note_on(data, remark), source, shown)]
     if isinstance(source, Stability):
-        shown, remark = _choose(source.start, symbols, data, source.usage.sum(axis=1)[:-1])
+        shown, remark = choose_symbols(source.start, symbols, data, source.usage.sum(axis=1)[:-1])
         note = note_on(data, remark, simulated=source.simulated)
         judged = Matrix("Mean of the refits", note, source.mean, shown, ~source.reliable)
         return [Matrix("Starting costs", note, source.start, shown), judged]
@@ -96,7 +97,7 @@ def matrices_of(
         snapshot = snapshot_of(source)
         title, data = f"Costs at epoch {snapshot.epoch}", snapshot.experiment.train
         known = known if symbols else known.over(snapshot.experiment.symbols)
-    shown, remark = _choose(known, symbols, data)
+    shown, remark = choose_symbols(known, symbols, data)
     note = note_on(data, remark)
 
     labels = model.classes.tolist() if label is None else [label]
@@ -111,7 +112,7 @@ def matrices_of(
     return [Matrix(name, note, one, shown) for name, one in found.items()]
 
 
-def _choose(
+def choose_symbols(
     costs: Costs, symbols: list[str] | None, data: Dataset | None, usage: np.ndarray | None = None
 ) -> tuple[list[str], str]:
     """The symbols to show, and a remark if some are left out."""
@@ -132,12 +133,15 @@ def _choose(
 
 def matrix_panel(matrix: Matrix, scale: Scale, bar: bool = True, room: float = 520) -> Any:
     shown = matrix.costs.over(matrix.symbols)
-    places, values = entry_places(len(matrix.symbols)), shown.matrix.ravel()
+    places = entry_places(len(matrix.symbols))
+    values = (shown.matrix if matrix.change is None else matrix.change).ravel()
     x, y = np.tile(places, len(places)), np.repeat(places, len(places))
     end = places[-1] + 0.5
     cell = cell_size(len(places), room, most=max(64, 240 / len(places)))
     colours = np.array(scale.palette)[colour_places(scale.palette, scale.shares(values))]
     numbered, keys = x != y, []
+    if matrix.change is not None:
+        numbered &= np.abs(values) >= 0.05  # what barely differs needs no number
     if matrix.doubtful is not None:
         doubtful = matrix.costs.laid_over(matrix.doubtful, shown.alphabet).ravel()
         colours[doubtful], numbered = LIGHT["line"], ~doubtful
@@ -145,6 +149,7 @@ def matrix_panel(matrix: Matrix, scale: Scale, bar: bool = True, room: float = 5
 
     edits = [edit_name(shown, *entry) for entry in product(range(len(places)), repeat=2)]
     texts = [brief(value, cell > 44) for value in values[numbered].tolist()]
+    what = "cost" if matrix.change is None else "difference"
     names, across = [*map(symbol_name, matrix.symbols), "gap"], "replaced by"
     if cell < 32 and all(len(symbol) == 1 for symbol in matrix.symbols):
         names[-1], across = GAP, f"replaced by ({GAP} is a gap)"
@@ -161,6 +166,6 @@ def matrix_panel(matrix: Matrix, scale: Scale, bar: bool = True, room: float = 5
     )
     return layers.panel(
         frame,
-        layers.cells("Costs", x, y, colours, {"edit": edits, "cost": values}, cell),
+        layers.cells("Costs", x, y, colours, {"edit": edits, what: values}, cell),
         *layers.numbers(x[numbered], y[numbered], texts, values[numbered], scale, cell),
     )

@@ -7,13 +7,18 @@ SIZE = 12  # pixels
 MOST_LETTERS = 100
 
 
-def printable(name: object) -> str:
+def printable(name: object, most: int | None = MOST_LETTERS) -> str:
     """One line without control characters, which SVG cannot hold. A huge name loses its middle."""
     unfit = ("Cc", "Cs", "Cn", "Zl", "Zp")
     text = "".join(ascii(c)[1:-1] if unicodedata.category(c) in unfit else c for c in str(name))
-    if len(text) > MOST_LETTERS:
-        return f"{text[: MOST_LETTERS // 2]}…{text[-MOST_LETTERS // 2 :]}"
+    if most and len(text) > most:
+        return f"{text[: most // 2]}…{text[-most // 2 :]}"
     return text
+
+
+def spaced(name: str) -> str:
+    """A setting or a measure as words."""
+    return name.replace("_", " ")
 
 
 def width(text: str, size: float = SIZE) -> float:

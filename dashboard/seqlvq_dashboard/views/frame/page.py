@@ -11,6 +11,7 @@ from ..cards.scoring import ScoringMatrix
 from ..cards.similarity import SimilarityMatrix
 from ..dialogs.file_dialog import FileDialog
 from ..parts.base import Card, Tab, View, enlarge_button
+from ..parts.saver import Saver
 from ..tabs.alignment import AlignmentTab
 from ..tabs.cost import CostTab
 from ..tabs.kernels import KernelsTab
@@ -24,24 +25,18 @@ from .sidebar import Sidebar
 from .status import Status
 from .toolbar import Toolbar
 
-TABS = (
-    AlignmentTab,
-    UpdateTab,
-    CostTab,
-    SequencesTab,
-    PrototypesTab,
-    MistakesTab,
-    KernelsTab,
-    TuningTab,
-)
+TABS = AlignmentTab, UpdateTab, CostTab, SequencesTab, PrototypesTab, MistakesTab
 
 
 class Page(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.bars = [view(session) for view in (Toolbar, Notices, Sidebar, Status, FileDialog)]
+        dialog = FileDialog(session)
+        saver = Saver(session, dialog.courier)
+        self.bars = [*(view(session) for view in (Toolbar, Notices, Sidebar, Status)), dialog]
         self.cards = [view(session) for view in (ScoringMatrix, Curves, SimilarityMatrix, Map)]
-        self.tabs = [view(session) for view in TABS]
+        self.tabs: list[Tab] = [view(session) for view in TABS]
+        self.tabs += [KernelsTab(session, saver), TuningTab(session, saver)]
         self.plots: list[View] = [*self.cards, *self.tabs]
         waiting = el("p.hint", el("span.spinner"), "Preparing…")
         for view in self.plots:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from seqlvq import Dataset
+from seqlvq import Dataset, InputError, export
 from seqlvq.kernels import KERNELS
 
+from ...session.downloads import file_name
 from ...session.kernel_bench import Bench, Measures
 from ...session.kernel_choice import ALIGNMENT, NAMES
 from ...session.kernel_worker import is_current, outcome_of
+from ...session.session import Session
 from ...session.state import State
 from ...ui.cells import Heatmap
 from ...ui.charts import Chart
@@ -29,6 +32,7 @@ from ..parts.kernel_words import (
     settings_behind,
     short_name,
 )
+from ..parts.saver import Saver
 from ..parts.words import percent
 from .hidden_states import HiddenStates, States, states_of
 
@@ -71,6 +75,10 @@ class KernelsTab(Tab):
     title = "Kernels"
     help = "What each notion of similarity makes of the same data."
 
+    def __init__(self, session: Session, saver: Saver) -> None:
+        super().__init__(session)
+        self.saver = saver
+
     @cached_property
     def thumbnails(self) -> dict[str, Thumbnail]:
         return {name: Thumbnail(name) for name in NAMES}
@@ -91,6 +99,9 @@ class KernelsTab(Tab):
             el("span") if both else switch(PARTS, state.kernels_part, self.setter("kernels_part")),
             el("div.grow", caption(about)) if compare else self.hidden.controls(state, states),
             work_status(self, state, list(KERNELS) if state.playing else NAMES),
+            self.saver.buttons(file_name(state, "-kernels"), partial(_csv, state))
+            if compare
+            else None,
         )
         parts = [self._table(state) if compare else None]
         if both:
@@ -154,6 +165,26 @@ def _about(bench: Bench) -> str:
         return f"{shown}. There is no test data."
     learns, tested = part(bench.svm_train, bench.train), part(bench.svm_test, bench.test)
     return f"{shown}. SVM trained on {learns}, tested on {tested}."
+
+
+def _csv(state: State) -> str:
+    """The tiles that have been measured."""
+    outcomes = filter(None, (outcome_of(state, name) for name in NAMES))
+    rows = [
+        {
+            "kernel": outcome.name,
+            "svm_test_accuracy": measures.accuracy,
+            "target_alignment": measures.target_alignment,
+            "negative_share": measures.spectrum.negative_share,
+            "settings": ", ".join(chain(*settings_behind(outcome))),
+            "result_of": f"{state.recipe.data.title}: {_about(state.bench)}",
+        }
+        for outcome in outcomes
+        if (measures := outcome.measures)
+    ]
+    if not rows:
+        raise InputError("No kernel has been measured yet.")
+    return export.table_csv({name: [row[name] for row in rows] for name in rows[0]})
 
 
 def _spectrum(spectrum: Spectrum) -> Node:

@@ -1,76 +1,71 @@
-"""Pinned runs: their curves, the settings in which they differ, and their matrices."""
+"""Pinned runs: what they are runs of, their curves, and how their costs differ."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
+import seqlvq
 from seqlvq import InputError
-from seqlvq.layout import round_up
+from seqlvq.palette import COST_PALETTE, LIGHT
 
-from ....session.kernel_choice import KernelChoice
+from ....session.downloads import shown_history
 from ....session.state import State
-from ....session.tuning_state import MOST_PINS, Pin, differing, written
+from ....session.tuning_state import MOST_PINS, PINS, Pin
 from ....ui.controls import button
+from ....ui.glossary import ENTRIES
 from ....ui.html import Node, el
-from ....ui.theme import COST_PALETTE, SYMBOL_COLOURS
-from ...parts.base import caption
-from ...parts.cost_grid import CostGrid
 from ...parts.words import percent
-from .part import Overlay, Part, line_key
+from .part import Part, line_key
+from .pin_words import data_words, settings_words
+from .plots import Figure
 
 SHADES = 24  # of a thumbnail, each of which is one path
 
 
 class Pins(Part):
-    @cached_property
-    def overlay(self) -> Overlay:
-        return Overlay("pins")
-
-    @cached_property
-    def grid(self) -> CostGrid:
-        return CostGrid("difference", self.view.on_tap(lambda *cell: self.store.set(cell=cell)))
-
-    def controls(self, state: State) -> list[Node]:
-        return [button("Pin this run", "Keep the run, up to the epoch shown.", self._pin)]
+    def pin_button(self) -> Node:
+        return button("Pin this run", "Keep the run, up to the epoch shown.", self._pin)
 
     def _pin(self) -> None:
         state, pins = self.store.state, self.store.state.tuning.pins
+        self.set(mode=PINS)
+        # Between the two clicks of a double click, a playing run has moved on.
+        if state.playing and self.is_second_click("pin"):
+            return
+        self.note_click("pin")
+        if any(pin.history.last is state.snapshot for pin in pins):
+            return
         if len(pins) >= MOST_PINS:
             raise InputError(f"There is room for {MOST_PINS} pins. Remove one first.")
         number = min(set(range(1, MOST_PINS + 1)) - {pin.number for pin in pins})
-        pin = Pin(number, state.history.until(state.snapshot.epoch), state.recipe)
-        self.set(pins=(*pins, pin))
+        self.set(pins=(*pins, Pin(number, shown_history(state), state.recipe)))
 
-    def results(self, state: State) -> list[Node]:
-        pins = state.tuning.pins
-        if not pins:
-            return [el("p.hint", "Pin this run, change a setting, and compare the two here.")]
-        names = differing([state.snapshot.settings, *(pin.history.last.settings for pin in pins)])
-        rows = (self._row(state, pin, names) for pin in pins)
-        return [el("div.column.grow.scroll", *rows)]
-
-    def _row(self, state: State, pin: Pin, names: list[str]) -> Node:
-        last, compared = pin.history.last, pin is state.tuning.compared
-        part, scores = ("test", last.test) if last.test else ("train", last.train)
-        facts = [pin.recipe.data.title] if pin.recipe.data != state.recipe.data else []
-        if pin.recipe.driver != state.recipe.driver:
-            facts.append((pin.recipe.driver or KernelChoice()).title)
-        facts += [f"{name} {written(getattr(last.settings, name))}" for name in names]
-        facts += map(str, pin.history.changes)
-        text = ", ".join(facts) or "same settings"
-
-        def remove() -> None:
+    def _remove(self, pin: Pin) -> None:
+        if not self.is_second_click("remove"):  # which would meet the pin that has moved up
+            self.note_click("remove")
             pins = tuple(other for other in self.store.state.tuning.pins if other is not pin)
             self.set(pins=pins, compared=None)
 
+    def body(self, state: State) -> list[Node]:
+        if not (pins := state.tuning.pins):
+            return [el("p.hint", "Pin this run, change a setting, and see the two side by side.")]
+        downloads = self.saver.buttons("pins", lambda: _table(pins), self._figure(state).draw)
+        return [*(self._row(state, pin) for pin in pins), downloads]
+
+    def _row(self, state: State, pin: Pin) -> Node:
+        last, compared, pins = pin.history.last, pin is state.tuning.compared, state.tuning.pins
         title = el(
-            "p.cut",
+            "p",
             line_key(_colour(pin)),
-            el("b", f"Pin {pin.number}"),
-            f" {part} {percent(scores.accuracy)} at epoch {last.epoch}",
+            el("b", f"Pin {pin.number}: {percent(last.train.accuracy)}"),
+            el("span.small", " held out in training", title=ENTRIES["held out"]),
+            el("span.small", f", epoch {last.epoch} "),
+            el("span.small.muted.test", f"(test {percent(last.test.accuracy)})")
+            if last.test
+            else None,
         )
         compare = button(
             f"Compare costs with pin {pin.number}",
@@ -88,34 +83,60 @@ class Pins(Part):
             icon="reset",
             look="icon",
         )
-        drop = button(f"Remove pin {pin.number}", "Forget it.", remove, icon="close", look="icon")
-        about = el("div.grow", title, el("p.small.muted.facts", text))
-        return el("div.row.pin", compare, about, back, drop)
+        drop = button(
+            f"Remove pin {pin.number}",
+            "Forget it.",
+            lambda: self._remove(pin),
+            icon="close",
+            look="icon",
+        )
+        facts = settings_words(pin, pins), data_words(pin, pins)
+        about = el("div.grow.facts", title, *(el("p.small.muted", words) for words in facts))
+        return el("div.row.pin", compare, about, back, drop, aria_label=f"Pin {pin.number}")
 
-    def plot(self, state: State) -> list[Node]:
-        pins, pin = state.tuning.pins, state.tuning.compared
+    def figure(self, state: State) -> Figure | None:
+        return self._figure(state) if state.tuning.pins else None
+
+    def _figure(self, state: State) -> Figure:
+        pins, pin, now = state.tuning.pins, state.tuning.compared, shown_history(state)
         if pin and not state.recipe.driver:
-            costs = state.snapshot.costs
-            if not set(pin.history.last.costs.alphabet) >= set(costs.alphabet):
-                return [el("p.hint", f"Pin {pin.number} has other symbols than this run.")]
-            change = costs.matrix - pin.history.last.costs.over(costs.alphabet).matrix
-            most = round_up(float(np.abs(change).max()))
-            chart = self.grid.show(state, change, state.theme.diverging, (-most, most))
-            return [chart, caption(f"This run's costs minus pin {pin.number}'s.")]
-        if not pins:
-            return []
-        curves = [(f"Pin {p.number}", _colour(p), _accuracy(p.history.curves)) for p in pins]
-        now = _accuracy(state.history.curves)[:, : state.snapshot.epoch + 1]
-        chart = self.overlay.show(state, [*curves, ("This run", state.theme["accent"], now)])
-        return [chart, caption("Accuracy by epoch; ", line_key("var(--accent)"), "this run")]
+            palette = state.theme.diverging
+            return Figure(
+                (pin, now.last),
+                lambda: seqlvq.plot.cost_difference(now, pin.history, palette=palette),
+                ((f"This run minus pin {pin.number}, each over its mean cost.",),),
+                square=True,
+            )
+        runs = {f"Pin {pin.number}": pin.history for pin in pins}
+        colours, key = list(map(_colour, pins)), tuple[Node, ...]()
+        if not any(pin.history.last is now.last for pin in pins):
+            runs, colours = runs | {"This run": now}, [*colours, LIGHT["ink"]]
+            key = " ", line_key("var(--ink)"), "this run"
+        return Figure(
+            (pins, now.last),
+            lambda: seqlvq.plot.runs(runs, colours=colours),
+            (("Accuracy by epoch.", *key),),
+        )
 
 
-def _accuracy(curves: Mapping[str, np.ndarray]) -> np.ndarray:
-    return curves["train" if np.isnan(curves["test"][0]) else "test"][None]
+def _table(pins: Sequence[Pin]) -> str:
+    def row(pin: Pin) -> dict[str, Any]:
+        last = pin.history.last
+        return {
+            "pin": pin.number,
+            "held_out_training_accuracy": last.train.accuracy,
+            "test_accuracy": last.test and last.test.accuracy,
+            "epoch": last.epoch,
+            "data": data_words(pin, pins),
+            "settings": settings_words(pin, pins),
+        }
+
+    rows = list(map(row, pins))
+    return seqlvq.export.table_csv({name: [one[name] for one in rows] for name in rows[0]})
 
 
 def _colour(pin: Pin) -> str:
-    return SYMBOL_COLOURS[pin.number - 1]
+    return seqlvq.plot.RUN_COLOURS[pin.number - 1]
 
 
 def _thumbnail(pin: Pin) -> Node:

@@ -1,66 +1,43 @@
-"""A sweep over one or two settings: its form, its ranking, and its curves or heatmap."""
+"""A sweep over one or two settings: its form, its ranking, and its curves or grid."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING
-
-import numpy as np
-from bokeh import models
+from typing import Any
 
 import seqlvq
 
-from ....session.recipe import Request
+from ....session import trials
 from ....session.state import State
-from ....session.tuning_state import Axis, SweepResult, sweepable, written
-from ....ui.cells import Numbers
-from ....ui.charts import Chart
+from ....session.tuning_state import SWEEP, Axis, Kept, sweepable
 from ....ui.controls import button, entry, select
-from ....ui.html import Handler, Node, el
-from ....ui.theme import COST_PALETTE, SYMBOL_COLOURS
-from ...parts.base import caption
-from .part import Overlay, Part, line_key, spread
-
-if TYPE_CHECKING:
-    from seqlvq import Candidate
-
-PALETTE = COST_PALETTE[::-1]
+from ....ui.html import Node, el
+from .part import Trial, line_key, plain
+from .plots import Figure
 
 
-class Sweep(Part):
-    @cached_property
-    def overlay(self) -> Overlay:
-        return Overlay("sweep")
+class Sweep(Trial):
+    kind, noun = SWEEP, "Sweep"
+    hint = "The ranking uses a held-out part of the training rows, never the test rows."
 
-    @cached_property
-    def heatmap(self) -> Chart:
-        chart = Chart.grid("grid", (3.2, 1.5, 0.3, 0.2), square=False)
-        self.mapper = models.LinearColorMapper(["#000000"])
-        colour = {"field": "mean", "transform": self.mapper}
-        self.cells = chart.layer(
-            "cells", models.Rect, width=0.97, height=0.95, fill_color=colour, line_color=None
-        )
-        self.numbers = Numbers(chart)
-        chart.hover(self.cells, ("settings", "@name"), ("validation", "@score"))
-        chart.on_tap(partial(self.view.session.attempt, self._tap))
-        return chart
+    def fields(self, state: State) -> list[Node]:
+        help = "Runs of each candidate, each on its own split."
+        return [self.count_field(state, "seeds", help, 1, 20)]
 
     def controls(self, state: State) -> list[Node]:
-        return [
-            self.count_field(
-                state, "seeds", "Runs of each candidate, each on its own split.", 1, 20
-            ),
-            self.count_field(state, "epochs", "Epochs of each run.", 1, 1000),
-            button("Run", "Sweep in the background.", self._start, look="primary"),
-        ]
+        run = state.settings, bool(state.kernel.driver)
+        first, second = state.tuning.axes(*run)
+        axes = (
+            *self._axis("first", first, sweepable(*run)),
+            *self._axis("second", second, ["", *sweepable(*run, first)]),
+        )
+        return [*super().controls(state), el("div.row.compact.axes", *axes)]
 
-    def _axis(self, state: State, key: str, axis: Axis | None) -> list[Node]:
-        options = {name: name.replace("_", " ") for name in sweepable(state.recipe)}
+    def _axis(self, key: str, axis: Axis | None, names: list[str]) -> list[Node]:
         chooser = select(
             f"{key.capitalize()} setting",
-            "A setting to vary; the others stay as in the run shown.",
-            options if key == "first" else {"": "no second setting"} | options,
+            "A setting to vary. Only those that have an effect on this run are offered.",
+            {name: plain(name) or "no second setting" for name in names},
             axis.name if axis else "",
             lambda name: self.set(**{key: Axis.suggested(name) if name else None}),
         )
@@ -74,90 +51,64 @@ class Sweep(Part):
         )
         return [chooser, values]
 
-    def _start(self) -> None:
-        self.view.session.jobs.start(self._sweep(self.store.state), "Sweeping")
+    def about(self, kept: Kept) -> str:
+        return f"{' and '.join(kept.result[0].values)} on {kept.recipe.data.title}"
 
-    async def _sweep(self, state: State) -> None:
-        form, jobs = state.tuning, self.view.session.jobs
-        axes = tuple(filter(None, form.axes(state.recipe)))
-        grid = {axis.name: axis.values for axis in axes}
-        if len(grid) < len(axes):
-            raise seqlvq.InputError("Choose two different settings, or no second one.")
-        found = await jobs.run(
-            seqlvq.sweep,
-            *(state.train, grid, state.shown_settings, form.epochs, form.seeds),
-            kernel=state.snapshot.model.kernel,
-            progress=jobs.current.count,
-            cancel=jobs.current.cancelled,
+    def basis(self, kept: Kept) -> str:
+        """Without the values that the swept settings happened to have."""
+        basis = kept.result.basis
+        usual = {name: seqlvq.Settings.declared(name).default for name in kept.result[0].values}
+        return str(replace(basis, settings=basis.settings.replace(**usual)))
+
+    def table(self, kept: Kept) -> list[list[str]]:
+        """Only the score that ranks; the download has the others."""
+        ranking = kept.result
+        others = set(ranking[0].validation.HEADINGS) - {ranking[0].measure.replace("_", " ")}
+        columns = (
+            column for column in zip(*ranking.table(), strict=True) if column[0] not in others
         )
-        self.set(sweep=SweepResult(state.recipe, axes, form.epochs, tuple(found)))
+        return list(map(list, zip(*columns, strict=True)))
 
-    def _load(self, result: SweepResult, candidate: Candidate, *_: str) -> None:
-        recipe = replace(result.recipe, settings=candidate.settings)
-        self.view.player.fulfil(Request(recipe, result.epochs))
-
-    def _tap(self, x: float, y: float) -> None:
-        if result := self.store.state.tuning.sweep:
-            for candidate in result.candidates:
-                if _place(result, candidate) == [round(x), round(y)]:
-                    self._load(result, candidate)
-
-    def results(self, state: State) -> list[Node]:
-        first, second = state.tuning.axes(state.recipe)
-        axes = *self._axis(state, "first", first), *self._axis(state, "second", second)
-        form = el("div.row.compact.axes", *axes)
-        if not (result := state.tuning.sweep):
-            hint = "The ranking uses a held-out part of the training set, never the test set."
-            return [form, el("p.hint", hint)]
-        rows = (
-            el(
-                "button.item",
-                line_key(_colour(result, candidate)) if len(result.grid) == 1 else None,
-                el("b", spread(candidate.validation.summary(), candidate.measure)),
-                el("span.cut", _name(candidate)),
-                on=Handler(f"Candidate {rank}", partial(self._load, result, candidate)),
-                title="Train with these settings on the whole training set.",
-            )
-            for rank, candidate in enumerate(result.candidates)
+    def row(self, state: State, kept: Kept, place: int, cells: list[Node]) -> Node:
+        ranking, colours = kept.result, seqlvq.plot.RUN_COLOURS
+        candidate = ranking[place]
+        loaded = trials.is_in_use(state, kept, candidate.settings)
+        load = button(
+            f"Load {plain(candidate.label)}",
+            "Train with these settings on all training rows.",
+            lambda: self.use(kept, candidate.settings),
+            look="chip",
+            pressed=loaded,
+            face="Loaded" if loaded else "Load",
         )
-        measure = result.candidates[0].measure.replace("_", " ")
-        title = caption(
-            f"Validation {measure} ± s.d. on {result.recipe.data.title}. A click loads one."
+        curves = not _is_grid(kept) and len(ranking) <= len(colours)
+        rank = el("td", line_key(colours[place]) if curves else None, str(candidate.rank))
+        look, click = "tr.own" if loaded else "tr", load.attributes["on"]
+        return el(look, rank, *cells[1:], el("td", load), on=click)
+
+    def advice(self, state: State, kept: Kept) -> Node:
+        return el("p.small.muted", "Candidates that tie share a rank. A click loads one.")
+
+    def draw(self, kept: Kept) -> Any:
+        return seqlvq.plot.sweep(kept.result)
+
+    def figure(self, state: State) -> Figure | None:
+        if not (state.enlarged and (kept := state.tuning.shown(SWEEP))):
+            return None
+        if not _is_grid(kept):
+            return Figure((kept,), lambda: self.draw(kept), (("Mean ± s.d. of the seeds.",),))
+        by_label = {candidate.label: candidate for candidate in kept.result}
+        used = (one for one in kept.result if trials.is_in_use(state, kept, one.settings))
+        loaded = next(used, None)
+        return Figure(
+            (kept, loaded),
+            lambda: seqlvq.plot.sweep(kept.result, marked=loaded),
+            (("Mean ± s.d. of the seeds.",),),
+            on_cell=lambda cell: self.use(kept, by_label[cell["settings"]].settings),
         )
-        return [form, title, el("div.column.grow.scroll.exemplars", *rows)]
-
-    def plot(self, state: State) -> list[Node]:
-        if not (result := state.tuning.sweep):
-            return []
-        found, measure = result.candidates, result.candidates[0].measure
-        if len(result.grid) == 1:
-            curves = [(_name(c), _colour(result, c), getattr(c.validation, measure)) for c in found]
-            return [self.overlay.show(state, curves), caption("Validation by epoch, ± 1 s.d.")]
-
-        chart, summaries = self.heatmap, [c.validation.summary() for c in found]
-        x, y = np.array([_place(result, candidate) for candidate in found], float).T
-        means = np.array([summary[measure] for summary in summaries])
-        low, high = min(means.min(), means.max() - 0.02), means.max()
-        chart.scale(self.mapper, PALETTE, low, high)
-        scores = [spread(summary, measure) for summary in summaries]
-        self.cells.show(x=x, y=y, mean=means, name=list(map(_name, found)), score=scores)
-        lines = [score.replace("% ± ", "\n±") for score in scores]
-        self.numbers.show(x, y, lines, PALETTE, (means - low) / (high - low))
-        (across, columns), (down, rows) = result.grid.items()
-        chart.name_ticks(chart.figure.xaxis[0], range(len(columns)), list(map(written, columns)))
-        chart.name_ticks(chart.figure.yaxis[0], range(len(rows)), list(map(written, rows)))
-        chart.borders = (0.8 + 0.55 * max(len(written(row)) for row in rows), *chart.borders[1:])
-        chart.frame((-0.5, len(columns) - 0.5), (len(rows) - 0.5, -0.5))
-        return [chart.node(state.theme), caption(f"Across: {across}. Down: {down}.")]
 
 
-def _place(result: SweepResult, candidate: Candidate) -> list[int]:
-    return [values.index(candidate.values[name]) for name, values in result.grid.items()]
-
-
-def _name(candidate: Candidate) -> str:
-    return ", ".join(f"{name} {written(value)}" for name, value in candidate.values.items())
-
-
-def _colour(result: SweepResult, candidate: Candidate) -> str:
-    return SYMBOL_COLOURS[_place(result, candidate)[0]]
+def _is_grid(kept: Kept) -> bool:
+    ranking = kept.result
+    tried = [{one.values[name] for one in ranking} for name in ranking[0].values]
+    return len(tried) == 2 and min(map(len, tried)) > 1
