@@ -1,7 +1,6 @@
 """The Tuning tab: does learning help, which settings should I use, is this the best I can get?"""
 
 from dataclasses import dataclass
-from typing import Any
 
 from seqlvq import InputError
 
@@ -9,14 +8,14 @@ from ....session.session import Session
 from ....session.state import State
 from ....session.store import describe
 from ....session.tuning_state import COMPARE, FIND, PINS, SWEEP
-from ....ui.controls import switch
+from ....ui.controls import button, switch
 from ....ui.html import Node, el
 from ...parts.base import Tab
 from ...parts.saver import Saver
 from .answers import answers
 from .compare import Compare
 from .find import Find
-from .part import Part
+from .part import Part, Trial
 from .pins import Pins
 from .plots import Drawn, Plots
 from .sweep import Sweep
@@ -32,7 +31,6 @@ MODES = {
 @dataclass(frozen=True)
 class Prepared:
     answers: Node
-    controls: list[Node]
     body: list[Node]
     drawn: Drawn | None
     problem: str  # why there is no figure
@@ -46,28 +44,26 @@ class TuningTab(Tab):
     def __init__(self, session: Session, saver: Saver) -> None:
         super().__init__(session)
         self.pins, self.plots = Pins(self, saver), Plots(self)
-        self.parts: dict[str, Any] = {
+        self.trials: dict[str, Trial] = {
             COMPARE: Compare(self, saver),
             FIND: Find(self, saver),
             SWEEP: Sweep(self, saver),
-            PINS: self.pins,
         }
+        self.parts: dict[str, Part] = {**self.trials, PINS: self.pins}
 
     def prepare(self, state: State) -> Prepared:
         """The elements too are made here, as telling whose results they are reads all the rows."""
         mode, drawn, problem = state.tuning.mode, None, ""
-        part: Part = self.parts[mode]
+        part = self.parts[mode]
         unanswered = mode in (COMPARE, FIND) and not state.tuning.shown(mode)
-        questions = answers(state, self.parts) if state.enlarged or unanswered else None
+        questions = answers(state, self.trials) if state.enlarged or unanswered else None
         try:
             drawn = self.plots.prepare(state, part.figure(state))
         except InputError as error:
             problem = describe(error)
-        return Prepared(questions, part.controls(state), part.body(state), drawn, problem)
+        return Prepared(questions, part.body(state), drawn, problem)
 
     def render(self, state: State, prepared: Prepared) -> list[Node]:
-        modes = switch(MODES, state.tuning.mode, lambda mode: self.pins.set(mode=mode))
-        head = el("div.row.compact.wrap.form", modes, *prepared.controls, self.pins.pin_button())
         side = [el("p.hint", prepared.problem)] if prepared.problem else []
         side = side or self.plots.show(prepared.drawn)
         below = el(
@@ -77,4 +73,26 @@ class TuningTab(Tab):
         )
         look = ".roomy" if state.enlarged else ""
         above, between = (prepared.answers, None) if state.enlarged else (None, prepared.answers)
-        return [el(f"div.pane.tuning{look}", above, head, between, below)]
+        return [el(f"div.pane.tuning{look}", above, self._form(state), between, below)]
+
+    def _form(self, state: State) -> Node:
+        """What the parts share keeps its place, so that a change of part interrupts no typing."""
+        mode = state.tuning.mode
+        part, shared = self.parts[mode], list[Node]()
+        if mode in self.trials:
+            help = "Start in the background, on the training rows alone."
+            epochs = part.count_field(state, "epochs", "Epochs of each run.", 1, 1000)
+            shared = [epochs, button("Run", help, self._run, look="primary")]
+        return el(
+            "div.row.compact.wrap.form",
+            switch(MODES, mode, lambda chosen: part.set(mode=chosen)),
+            el("div.row.compact", *part.fields(state)),
+            el("div.row.compact", *shared),
+            self.pins.pin_button(),
+            part.more_fields(state),
+        )
+
+    def _run(self) -> None:
+        """The part that was chosen last, which the page may not show yet."""
+        if trial := self.trials.get(self.store.state.tuning.mode):
+            trial.start()

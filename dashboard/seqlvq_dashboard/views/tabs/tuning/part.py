@@ -13,7 +13,7 @@ from ....session import trials
 from ....session.downloads import file_stem
 from ....session.state import State
 from ....session.tuning_state import Kept
-from ....ui.controls import button, entry, labelled, select
+from ....ui.controls import entry, labelled, select
 from ....ui.html import Node, el
 from ...parts.base import View
 from ...parts.saver import Saver
@@ -39,8 +39,21 @@ class Part:
     def set(self, **changes: Any) -> None:
         self.store.set(tuning=replace(self.store.state.tuning, **changes))
 
-    def controls(self, state: State) -> list[Node]:
+    def count_field(self, state: State, name: str, help: str, least: int, most: int) -> Node:
+        label = name.removeprefix("n_")
+
+        def enter(text: str) -> None:
+            self.set(**{name: limits.parse_whole(label, text, least, most)})
+
+        return labelled(entry(label.capitalize(), help, getattr(state.tuning, name), enter))
+
+    def fields(self, state: State) -> list[Node]:
+        """Those that stand beside the switch."""
         return []
+
+    def more_fields(self, state: State) -> Node:
+        """A row below the switch."""
+        return None
 
     def body(self, state: State) -> list[Node]:
         raise NotImplementedError
@@ -55,9 +68,6 @@ class Trial(Part):
     kind: str
     noun: str
     hint: str
-
-    def fields(self, state: State) -> list[Node]:
-        raise NotImplementedError
 
     def draw(self, kept: Kept) -> Any:
         """The figure, as it is downloaded."""
@@ -86,22 +96,6 @@ class Trial(Part):
     def use(self, kept: Kept, settings: Settings, on_kernel: bool = True) -> None:
         if not self.is_second_click("start"):  # which would meet what has moved under the pointer
             trials.use(self.view.session, kept, settings, on_kernel)
-
-    def controls(self, state: State) -> list[Node]:
-        help = "Start in the background, on the training rows alone."
-        return [
-            *self.fields(state),
-            self.count_field(state, "epochs", "Epochs of each run.", 1, 1000),
-            button("Run", help, self.start, look="primary"),
-        ]
-
-    def count_field(self, state: State, name: str, help: str, least: int, most: int) -> Node:
-        label = name.removeprefix("n_")
-
-        def enter(text: str) -> None:
-            self.set(**{name: limits.parse_whole(label, text, least, most)})
-
-        return labelled(entry(label.capitalize(), help, getattr(state.tuning, name), enter))
 
     def body(self, state: State) -> list[Node]:
         if not (kept := state.tuning.shown(self.kind)):

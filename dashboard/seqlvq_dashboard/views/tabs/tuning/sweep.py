@@ -24,14 +24,14 @@ class Sweep(Trial):
         help = "Runs of each candidate, each on its own split."
         return [self.count_field(state, "seeds", help, 1, 20)]
 
-    def controls(self, state: State) -> list[Node]:
+    def more_fields(self, state: State) -> Node:
         run = state.settings, bool(state.kernel.driver)
         first, second = state.tuning.axes(*run)
         axes = (
             *self._axis("first", first, sweepable(*run)),
             *self._axis("second", second, ["", *sweepable(*run, first)]),
         )
-        return [*super().controls(state), el("div.row.compact.axes", *axes)]
+        return el("div.row.compact.axes", *axes)
 
     def _axis(self, key: str, axis: Axis | None, names: list[str]) -> list[Node]:
         chooser = select(
