@@ -1,5 +1,7 @@
 """How kernels are named and coloured on the page."""
 
+import numpy as np
+
 from seqlvq.kernels import KERNELS, KernelOptions
 from seqlvq.layout import round_limits, written
 from seqlvq.palette import KERNEL_PALETTE as KERNEL_PALETTE
@@ -7,7 +9,7 @@ from seqlvq.palette import KERNEL_PALETTE as KERNEL_PALETTE
 from ...session.kernel_bench import Measures, Outcome
 
 SVM_HELP = "The test accuracy of an SVM that is trained on this similarity."
-_CHIEF = "k", "n_states", "em_steps", "trust", "order"
+_CHIEF = "k", "n_states", "trust", "order"
 _SHORT = {
     "marginalized": "Marginalized",
     "marginalized-pairs": "Marginalized pairs",
@@ -46,4 +48,6 @@ def _worded(name: str, value: object) -> str:
 
 def kernel_limits(measures: Measures) -> tuple[float, float]:
     """A mutual-information kernel keeps its whole range, or the effect of trust would not show."""
-    return round_limits(measures.matrix) if measures.trust is None else (0, 1)
+    if measures.trust is not None:
+        return 0, 1
+    return round_limits(measures.matrix[~np.eye(len(measures.matrix), dtype=bool)])

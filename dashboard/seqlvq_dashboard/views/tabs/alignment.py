@@ -10,6 +10,7 @@ from bokeh import models
 
 from seqlvq import InputError, Settings, limits
 from seqlvq.data import Symbols
+from seqlvq.palette import MARK
 
 from ...session.state import Selection, State
 from ...ui.cells import Heatmap, Numbers
@@ -44,7 +45,7 @@ class AlignmentTab(Tab):
         chart = Chart.grid("table", (1.6, 1.4, 0.2, 0.2))
         self.heatmap = Heatmap(chart, "value", colour_bar=False)
         self.path = chart.layer(
-            "path", models.Line, line_color="#ff5c7a", line_width=2.5, line_alpha=0.85
+            "path", models.Line, line_color=MARK, line_width=2.5, line_alpha=0.85
         )
         self.numbers = Numbers(chart)
         return chart
@@ -153,7 +154,7 @@ class AlignmentTab(Tab):
         palette = COST_PALETTE if pair.cloud is None else DISTANCE_PALETTE
         high, stride = float(values.max()) or 1, 1 + max(table.shape) // MOST_PIXELS
         self.heatmap.show(values[::stride, ::stride], palette, 0, high, table.shape)
-        path = alignment.path[: None if pair.cloud is None else 0] + 0.5
+        path = alignment.path + 0.5 if pair.cloud is None else np.empty((0, 2))
         self.path.show(x=path[:, 1].copy(), y=path[:, 0].copy())
 
         side = max(table.shape)
@@ -162,10 +163,7 @@ class AlignmentTab(Tab):
         self.numbers.show(
             x=columns + 0.5,
             y=rows + 0.5,
-            text=[
-                f"{value:.1f}"[: 3 if value < 9.95 else -2]
-                for value in values[rows, columns].tolist()
-            ],
+            text=[_short(value) for value in values[rows, columns].tolist()],
             palette=palette,
             shares=values[rows, columns] / high,
         )
@@ -210,6 +208,10 @@ def _balance(state: State, found: Explanation) -> Node:
         title=f"The distances to the two deciding prototypes; the nearer wins.{held_out} "
         "The landmarks' shares add up to the difference. Click one to see its alignment.",
     )
+
+
+def _short(value: float) -> str:
+    return f"{value:.1f}" if value < 9.95 else f"{value:.0f}"
 
 
 def _signed(share: float) -> str:

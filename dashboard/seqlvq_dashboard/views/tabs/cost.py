@@ -50,7 +50,8 @@ class CostTab(Tab):
         row, column = (-1 if symbol is None else seen.index(symbol) for symbol in symbols)
         values = [_entries(s, state.cost_class, row, column) for s in snapshots]
         cost, gaps = np.array(values).T.copy()
-        gaps *= np.nan if None in symbols else 1
+        if None in symbols:  # a gap has no gaps of its own
+            gaps[:] = np.nan
         return {"epoch": np.array([s.epoch for s in snapshots], float), "cost": cost, "gaps": gaps}
 
     def render(self, state: State, columns: dict[str, np.ndarray]) -> list[Node]:

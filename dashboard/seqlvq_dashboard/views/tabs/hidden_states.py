@@ -137,7 +137,4 @@ def _selected(state: State) -> list[Node]:
     if label is None:
         return [el("span.cut", "Typed")]
     name = short_row_name(state, selection.part, selection.row)
-    return [
-        el("span.cut", name),
-        label_tag(state, label),
-    ]
+    return [el("span.cut", name), label_tag(state, label)]

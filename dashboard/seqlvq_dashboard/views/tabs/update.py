@@ -102,7 +102,6 @@ class UpdateTab(Tab):
 def _stages(state: State, row: int, update: Update) -> list[Node]:
     found = update.explanation
     near, far = number(found.right.distance), number(found.wrong.distance)
-
     total = abs(found.right.distance) + abs(found.wrong.distance)
 
     def prototype(sign: str, match: Match) -> list[Node]:

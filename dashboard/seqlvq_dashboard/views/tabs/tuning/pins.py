@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,6 +24,7 @@ from .pin_words import data_words, settings_words
 from .plots import Figure
 
 SHADES = 24  # of a thumbnail, each of which is one path
+GROWTH = 1.2  # of the epochs between two figures of a playing run
 
 
 class Pins(Part):
@@ -99,10 +101,13 @@ class Pins(Part):
 
     def _figure(self, state: State) -> Figure:
         pins, pin, now = state.tuning.pins, state.tuning.compared, shown_history(state)
+        # The browser holds on to each replaced plot until play rests, so new ones grow rarer.
+        stage = (now.experiment, int(math.log(now.last.epoch + 1, GROWTH)))
+        moment = stage if state.playing else now.last
         if pin and not state.recipe.driver:
             palette = state.theme.diverging
             return Figure(
-                (pin, now.last),
+                (pin, moment),
                 lambda: seqlvq.plot.cost_difference(now, pin.history, palette=palette),
                 ((f"This run minus pin {pin.number}, each over its mean cost.",),),
                 square=True,
@@ -113,7 +118,7 @@ class Pins(Part):
             runs, colours = runs | {"This run": now}, [*colours, LIGHT["ink"]]
             key = " ", line_key("var(--ink)"), "this run"
         return Figure(
-            (pins, now.last),
+            (pins, moment),
             lambda: seqlvq.plot.runs(runs, colours=colours),
             (("Accuracy by epoch.", *key),),
         )
