@@ -5,6 +5,7 @@ import queue
 import secrets
 import sys
 import threading
+import time
 import webbrowser
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from . import server
 from .session.data_choice import DataChoice
 from .session.link import OFFERED
 from .session.recipe import Recipe
+from .session.state import State
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,9 @@ def show(
     `wait=False` only starts the server. That listens on this machine alone.
     """
     query = ""
-    if data is not None:
-        if not all(isinstance(d, Dataset) and d.labels is not None for d in (data, test or data)):
-            raise InputError("show takes labelled data, as in seqlvq.Dataset(sequences, labels).")
-        choice = DataChoice(data.name or "Data", own=(data, test) if test else data)
+    if any(given is not None for given in (data, test, settings)):
         ticket = secrets.token_urlsafe(18)  # other users of this machine cannot guess it
-        OFFERED[ticket] = Recipe(choice, settings or Settings())
+        OFFERED[ticket] = Recipe(_choice(data, test), settings or Settings())
         query = f"?shown={ticket}"
     url = _address() + query
     if wait is None:
@@ -62,9 +61,18 @@ def show(
         print(f"seqlvq is at {url} (Ctrl-C goes on)", flush=True)
         webbrowser.open(url)
         with suppress(KeyboardInterrupt):
-            while not threading.Event().wait(0.5):  # Windows cannot interrupt an endless wait
-                pass
+            while True:
+                time.sleep(0.5)
     return Shown(url, int(height))
+
+
+def _choice(data: Dataset | None, test: Dataset | None) -> DataChoice:
+    if data is None and test is None:
+        return State.data
+    parts = [data] if test is None else [data, test]
+    if data is None or not all(isinstance(p, Dataset) and p.labels is not None for p in parts):
+        raise InputError("show takes labelled data, as in seqlvq.Dataset(sequences, labels).")
+    return DataChoice(data.name or "Data", own=(data, test) if test else data)
 
 
 @cache

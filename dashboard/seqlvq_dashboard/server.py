@@ -10,6 +10,7 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,6 +19,9 @@ from seqlvq import InputError
 
 LOOPBACK = "localhost"
 PORTS = range(5006, 5106)
+# How long a page may take to load its scripts and connect; it is empty until then. Its session
+# must last as long as its token, or Panel would build it again with style sheets from the internet.
+CONNECTING_SECONDS = 300
 
 
 def serve(
@@ -34,7 +38,7 @@ def serve(
         raise InputError(f"--host takes a name or an IPv4 address without a port, not {host!r}.")
     passwords = _passwords(users) if users else None
     if url:
-        _public(url)
+        _check_url(url)
     port = free_port(host, port)
     _exit_on_signals()
     tell("Starting seqlvq...")
@@ -67,7 +71,7 @@ def make_server(
     asyncio.set_event_loop(loop := asyncio.new_event_loop())
     loop.set_exception_handler(log_loop_error)
     keeper = Keeper(loop, shared=bool(url) or not _is_loopback(host))
-    prefix = _public(url)[1] if url else ""
+    prefix = urlsplit(url).path.rstrip("/") if url else ""
     logins = login.Logins(passwords, port, f"{prefix}/", keeper.log_out) if passwords else None
     identify = logins.identify if logins else app.anyone
     return pn.serve(
@@ -87,7 +91,8 @@ def make_server(
         show=False,
         verbose=False,
         check_unused_sessions_milliseconds=500,
-        unused_session_lifetime_milliseconds=5000,
+        session_token_expiration=CONNECTING_SECONDS,
+        unused_session_lifetime_milliseconds=CONNECTING_SECONDS * 1000,
     )
 
 
@@ -119,24 +124,28 @@ def _is_loopback(host: str) -> bool:
 def origins(host: str, port: int, url: str | None) -> list[str]:
     """The addresses from which a page may connect. Other web sites' pages may not."""
     names = [LOOPBACK, "127.0.0.1", _name(host)]
-    return [f"{name}:{port}" for name in dict.fromkeys(names)] + ([_public(url)[0]] if url else [])
+    own = [f"{name}:{port}" for name in dict.fromkeys(names)]
+    return [*own, _origin(url)] if url else own
 
 
 def _name(host: str) -> str:
     return (socket.gethostname() if host == "0.0.0.0" else host).lower()
 
 
-def _public(url: str) -> tuple[str, str]:
-    """The origin and the path of the address that visitors use."""
-    try:
+def _check_url(url: str) -> None:
+    with suppress(ValueError):  # as for a port that is no number
         parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and ":" not in parts.hostname:
-            # A browser leaves the scheme's own port out of the origin, which Bokeh reads as 80.
-            port = 80 if (parts.scheme, parts.port) == ("https", 443) else parts.port or 80
-            return f"{parts.hostname}:{port}", parts.path.rstrip("/")
-    except ValueError:
-        pass
+        has_name = parts.hostname and ":" not in parts.hostname
+        if parts.scheme in ("http", "https") and has_name and parts.port != 0:
+            return
     raise InputError(f"--url must look like https://example.org/seqlvq/, not {url!r:.80}.")
+
+
+def _origin(url: str) -> str:
+    parts = urlsplit(url)
+    # A browser leaves the scheme's own port out of the origin, which Bokeh reads as 80.
+    usual = parts.port is None or (parts.scheme, parts.port) == ("https", 443)
+    return f"{parts.hostname}:{80 if usual else parts.port}"
 
 
 def _passwords(path: Path) -> dict[str, str]:

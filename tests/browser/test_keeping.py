@@ -2,14 +2,17 @@
 
 import gc
 import threading
+import time
 import weakref
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from bokeh.server.session import ServerSession
 from playwright.sync_api import expect
 
 import seqlvq
 from command_line import MOTIFS
+from seqlvq_dashboard import app
 from seqlvq_dashboard.session import keeper
 
 # Lets a test cut the line, or hold back what the page sends.
@@ -62,12 +65,7 @@ def test_all_is_there_after_a_reload_or_a_cut_and_only_in_that_tab(open_page):
     expect(page.page.get_by_text("seqlvq has not answered")).to_have_count(0)
 
     page.page.route("**/liveness", lambda route: route.fulfill(status=304))
-    # A key in the moment after the cut is not sent, which would be an error in the console.
-    page.page.evaluate("""() => {
-        const press = () => document.body.dispatchEvent(new KeyboardEvent("keydown", {key: " "}))
-        socket.addEventListener("close", () => setTimeout(press, 50))
-        socket.close()
-    }""")
+    page.page.evaluate("socket.close()")
     page.sees("The connection to seqlvq is lost.")
     assert page.page.evaluate("document.body.inert")
     with page.page.expect_navigation():
@@ -83,6 +81,60 @@ def test_all_is_there_after_a_reload_or_a_cut_and_only_in_that_tab(open_page):
     opened.value.get_by_role("button", name="Step", exact=True).click()
     expect(opened.value.get_by_text("Epoch 3", exact=True)).to_be_visible()
     assert page.state.snapshot.epoch == 2
+
+
+def test_a_new_page_is_drawn_before_the_old_one_is_missed(open_page, monkeypatch):
+    monkeypatch.setattr(keeper, "_LOOK", 60)
+    page = open_page(epoch=1)
+    page.at_epoch(1)
+    page.page.reload()
+    page.at_epoch(1)
+
+
+def test_a_slow_reload_sends_nothing_into_a_closed_line(open_page, monkeypatch):
+    """Firefox closes the line as a reload begins, and runs the old page until the new one comes."""
+    page, create_app, visits = open_page(), app.create_app, []
+
+    def slowly(*arguments):
+        visits.append(arguments)
+        time.sleep(1.2)  # longer than a heartbeat
+        return create_app(*arguments)
+
+    monkeypatch.setattr(app, "create_app", slowly)
+    page.page.reload()
+    page.at_epoch(0)
+    assert len(visits) == 1
+
+
+def test_a_page_that_takes_minutes_to_connect_asks_nothing_of_the_internet(open_page, monkeypatch):
+    page, held, looked = open_page(), [], threading.Event()
+    page.page.route("**/bokeh.min.js*", lambda route: held.append(route))
+    page.page.goto(page.page.url.partition("?")[0] + "?epoch=2", wait_until="commit")
+    page.eventually(lambda: page.page.evaluate("true") and bool(held))  # lets the route run
+
+    waited = property(lambda _: looked.set() or 4 * 60_000)
+    monkeypatch.setattr(ServerSession, "milliseconds_since_last_unsubscribe", waited)
+    assert looked.wait(30)
+    held.pop().continue_()
+    page.at_epoch(2)
+
+
+def test_a_cut_is_noticed_after_the_user_chose_to_stay(open_page):
+    page = open_page(script=LINE)
+    expect(page.page.locator("meta[name=viewport]")).to_have_count(1)
+    page.page.evaluate("dispatchEvent(new Event('beforeunload'))")
+    echo = "[...Bokeh.documents[0].all_models].find((model) => 'echo' in model.properties).echo"
+    page.page.wait_for_function(f"{echo} > {page.page.evaluate(echo) + 1}")
+    page.page.route("**/liveness", lambda route: route.fulfill(status=304))
+    page.page.evaluate("socket.close()")
+    page.sees("The connection to seqlvq is lost.")
+
+    # Sizes, keys and clicks stay in the page. To send one would be an error in the console.
+    whole = page.place("map", 1, 1)
+    page.page.set_viewport_size({"width": 1100, "height": 600})
+    page.eventually(lambda: page.place("map", 1, 1) != whole)
+    page.page.locator("body").dispatch_event("keydown", {"key": " "})
+    page.page.locator("[aria-label=Step]").dispatch_event("click")
 
 
 def test_another_link_in_the_same_tab_is_followed_and_can_be_undone(open_page):

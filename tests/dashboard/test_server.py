@@ -16,8 +16,9 @@ from playwright.sync_api import expect, sync_playwright
 from tornado.websocket import WebSocketClosedError
 
 from command_line import SEQLVQ, refusal
-from seqlvq import limits
-from seqlvq_dashboard import server
+from seqlvq import InputError, Settings, limits, load
+from seqlvq_dashboard import embedded, server
+from seqlvq_dashboard.session.link import Link
 
 STAND_IN = """
 import itertools, sys, threading, types
@@ -34,7 +35,6 @@ def create_app(*_):
     take = lambda uploads: setattr(text, "object", f"Got {len(uploads[0].content)} bytes")
     recipient = types.SimpleNamespace(receiving=id, take=take)
     courier = Courier(recipient, id, lambda act, data: act(data))
-    pn.state.on_session_destroyed(lambda _: print("closed", number, flush=True))
     threading.Thread(target=threading.Event().wait, daemon=False).start()  # an endless epoch
     return pn.Column(text, courier, pn.pane.HTML('<button data-courier=pick>Pick</button>'))
 
@@ -68,7 +68,9 @@ def page():
         pytest.skip("needs Chromium")
     outside = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(
+            executable_path=chromium, args=["--js-flags=--max-opt=1"]
+        )
         page = browser.new_context(ignore_https_errors=True).new_page()
         page.context.route(
             re.compile(r"^https?://(?!(localhost|127\.0\.0\.1):)"),
@@ -94,7 +96,6 @@ def test_a_visit_from_start_to_ctrl_c(page, tmp_path):
             page.get_by_text("Pick").click()
         chooser.value.set_files(tmp_path / "large")
         shows(page, f"Got {limits.UPLOAD_BYTES} bytes")
-        assert process.stdout.readline() == "closed 1\n"
 
         listening = [
             found.laddr.ip
@@ -238,6 +239,11 @@ def test_which_pages_may_connect(host, url, origin, allowed):
     assert check_allowlist(origin, hosts) == allowed
 
 
+@pytest.mark.parametrize("url", ["lab.example.org", "ftp://x", "https://x:y", "http://[::1]/"])
+def test_a_bad_public_address_is_refused(url):
+    assert "--url must look like" in refusal("serve", "--url", url)
+
+
 @pytest.mark.parametrize("content", ["{}", '"secret"', '{"student": ""}', '{"student": 1234}'])
 def test_a_users_file_without_real_passwords_is_refused(content, tmp_path):
     (tmp_path / "users").write_text(content)
@@ -273,3 +279,12 @@ def test_show_opens_data_in_memory_for_the_holder_of_its_address(page):
         shows(other, "Its data are no longer shown.")
         process.send_signal(signal.SIGINT)
         assert (process.stdout.read(), process.wait(10)) == ("went on\n", 0)
+
+
+def test_show_ignores_no_argument_for_want_of_data(monkeypatch):
+    monkeypatch.setattr(embedded, "_address", lambda: "")
+    ticket = embedded.show(settings=Settings(seed=4), wait=False).url.removeprefix("?shown=")
+    state = Link.read({"shown": ticket}).state
+    assert (state.data.name, state.settings) == ("replacement", Settings(seed=4))
+    with pytest.raises(InputError, match="show takes labelled data"):
+        embedded.show(test=load("gap"), wait=False)

@@ -104,8 +104,17 @@ class Painter:
     async def run(self, attach: Callable[[], None]) -> None:
         """`attach` puts the views on the page, along with their first frame."""
         self._attach = attach
-        with suppress(TimeoutError):  # a quick run is worth waiting for
-            await asyncio.wait_for(self._player.settled(), TICK)
+        try:
+            with suppress(TimeoutError):  # a quick run is worth waiting for
+                await asyncio.wait_for(self._player.settled(), TICK)
+            await self._follow_the_state()
+        finally:
+            # No page connects twice, so Bokeh may free its charts as soon as it is closed.
+            if (context := self._document.session_context) and context.session:
+                context.session.request_expiration()
+
+    async def _follow_the_state(self) -> None:
+        self._store.touch()  # the painter of the page before may have taken the last change
         while True:
             state = await self._store.take()
             try:

@@ -15,14 +15,7 @@ export function render({model}) {
   watchConnection(model)
 }
 
-let connected = true
-function tell(model, message) {
-  if (connected) model.send_msg(message)
-}
-
 function followTheme(model) {
-  const viewport = {name: "viewport", content: "width=device-width, initial-scale=1"}
-  document.head.append(Object.assign(document.createElement("meta"), viewport))
   let said = ""
   function apply() {
     const fitting = Math.max(13, Math.min(innerWidth / 110, innerHeight / 60))
@@ -30,7 +23,7 @@ function followTheme(model) {
     const style = `${model.colours};font-size:${pixels}px;background:var(--page)`
     document.documentElement.style.cssText = style
     const size = [pixels, innerWidth < NARROW]
-    if (`${size}` !== said) tell(model, {size})
+    if (`${size}` !== said) model.send_msg({size})
     said = `${size}`
   }
   model.on(["colours", "large"], apply)
@@ -44,7 +37,7 @@ function acknowledgeFrames(model) {
     const send = () => {
       clearTimeout(timer)
       cancelAnimationFrame(request)
-      tell(model, {painted: frame})
+      model.send_msg({painted: frame})
     }
     const timer = setTimeout(send, 500) // a hidden tab gets no animation frames
     const request = requestAnimationFrame(send)
@@ -74,7 +67,7 @@ function sendKeys(model) {
     const key = ourKey(event)
     if (!key) return
     event.preventDefault()
-    if (!(event.repeat && key === " ")) tell(model, {key})
+    if (!(event.repeat && key === " ")) model.send_msg({key})
   }, true)
   addEventListener("keyup", (event) => ourKey(event) && event.preventDefault())
 }
@@ -96,7 +89,7 @@ function keepTab(model) {
     stored("localStorage", "seqlvq") ??
     stored("localStorage", "seqlvq", crypto.getRandomValues(new Uint32Array(3)).join(""))
   const before = stored("sessionStorage", name) ?? {key: ""}
-  tell(model, {hello: [browser, before.key, before.query === location.search, !!before.guarded]})
+  model.send_msg({hello: [browser, before.key, before.query === location.search, !!before.guarded]})
 
   let allowed = ADDRESS_BURST
   function note() {
@@ -107,18 +100,15 @@ function keepTab(model) {
     stored("sessionStorage", name, {key: model.key, query: location.search, guarded: model.guarded})
   }
   model.on(["key", "query", "guarded"], note)
-  setInterval(() => allowed < ADDRESS_BURST && (allowed++, note()), 500)
-  addEventListener("beforeunload", (event) => model.guarded && !leaving && event.preventDefault())
+  setInterval(() => {
+    if (allowed === ADDRESS_BURST) return
+    allowed++
+    note()
+  }, 500)
 }
 
-let leaving = false
-function reload() {
-  leaving = true
-  location.reload()
-}
-
-// A new page is the one way back: it finds the session, or else follows the address.
-function watchConnection(model) {
+// Returns a function that shows a text across the page; "" hides it.
+function makeBanner() {
   const banner = document.createElement("p")
   Object.assign(banner, {popover: "manual", role: "alert", className: "seqlvq-banner"})
   const style = document.createElement("style")
@@ -127,17 +117,24 @@ function watchConnection(model) {
       font: 1.1rem system-ui; background: var(--bad); color: var(--card) }
     .seqlvq-banner::backdrop { background: #8889; backdrop-filter: grayscale(1) }`
   document.documentElement.append(style, banner)
-  function show(text) {
+  return (text) => {
     banner.textContent = text
     banner.togglePopover(Boolean(text))
   }
+}
 
+// A new page is the one way back: it finds the session, or else follows the address.
+function watchConnection(model) {
+  const show = makeBanner()
   let beat = 0
+  let beatAtLeaving = -1 // when the user last set out to leave
+  let reloading = false
+
   const heart = setInterval(() => {
     const silent = beat - model.echo
     if (silent >= GIVEN_UP) return reconnect()
     if (silent >= STALLED) show(`seqlvq has not answered for ${silent} seconds. Still waiting…`)
-    tell(model, {beat: ++beat})
+    model.send_msg({beat: ++beat})
   }, 1000)
   model.on("echo", () => show(""))
 
@@ -149,12 +146,31 @@ function watchConnection(model) {
     while (!(await answers())) await new Promise((resolve) => setTimeout(resolve, 1000))
     reload()
   }
-  model.document.on_event("connection_lost", () => {
-    connected = false
-    // Firefox drops the connection as the user leaves, and a reload would hold them back.
-    setTimeout(reconnect, 300)
-  })
+
+  function reload() {
+    reloading = true
+    location.reload()
+  }
   model.on("ended", reload)
+
+  addEventListener("leaving", (event) => { // from head.html
+    beatAtLeaving = beat
+    if (model.guarded && !reloading) event.preventDefault()
+  })
+
+  model.document.on_event("connection_lost", () => {
+    stopSending(model.document)
+    // Firefox drops the connection as the user leaves, and a reload would hold them back.
+    const stayed = () => model.echo > beatAtLeaving
+    setTimeout(() => stayed() && reconnect(), 300)
+  })
+}
+
+// Neither a changed property nor an event of any model goes to the server from now on.
+function stopSending({all_models}) {
+  for (const model of all_models) {
+    model.setv({syncable: false, subscribed_events: new Set()}, {silent: true})
+  }
 }
 
 function answers() {

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+import panel as pn
 import param
 from panel.custom import JSComponent
 
 from .theme import Theme
+
+_HEAD = Path(__file__).with_name("head.html").read_text("utf-8")
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Browser(JSComponent):
     def __init__(self, theme: Theme, call: Callable[..., object], listener: Listener) -> None:
         """`call(function, *arguments)` leads to the server's loop."""
         super().__init__(colours=theme.css, large=theme.large, margin=0)
+        pn.state.curdoc.template = _HEAD
         self._call, self._listener = call, listener
         self.ready = asyncio.Event()  # set while the browser has no frame left to paint
         self.ready.set()
