@@ -8,8 +8,9 @@ FIREFOX := training files keeping slips lessons first_minute
 run: .venv/installed
 	$(BIN)/seqlvq serve $(ARGS)
 
+# One worker starts on the browser tests and the other on the engine, so each compiles other code.
 test: .venv/installed-test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 # The main browser tests in Debian's Firefox.
 test-firefox: .venv/installed-test

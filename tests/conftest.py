@@ -1,3 +1,4 @@
+import gc
 import hashlib
 import os
 import threading
@@ -23,6 +24,13 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"Tests may not skip in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quick_garbage_collection():
+    """Spare it what is loaded and compiled so far; Panel asks for one after each closed page."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """`open_page(**query)` opens the dashboard in a browser, against a server in this process."""
 
+import gc
 import logging
 import os
 import queue
@@ -137,6 +138,7 @@ class Dashboard:
 def server():
     port, started = free_port("127.0.0.1", 0), queue.SimpleQueue()
     app.warm_up()
+    gc.freeze()  # see `quick_garbage_collection`
 
     def serve():
         server = make_server("127.0.0.1", port)
@@ -150,13 +152,13 @@ def server():
     loop.add_callback(loop.stop)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def downloads(tmp_path_factory):
     return tmp_path_factory.mktemp("downloads")
 
 
-@pytest.fixture(scope="module")  # Playwright occupies the thread's event loop while it is open
-def context(downloads):
+@pytest.fixture(scope="package")  # Playwright occupies the thread's event loop while it is open
+def context(tmp_path_factory, downloads):
     """Chromium, or the browser that SEQLVQ_BROWSER names."""
     name = os.environ.get("SEQLVQ_BROWSER", "chromium")
     if not (path := shutil.which(name) or shutil.which(f"{name}-browser")):
@@ -165,9 +167,14 @@ def context(downloads):
     with sync_playwright() as playwright:
         if name.startswith("firefox"):
             browser = playwright.firefox.launch(channel="moz-firefox", **options)
+            context = browser.new_context()
         else:
-            browser = playwright.chromium.launch(**options)
-        yield browser.new_context(accept_downloads=True)
+            # With a profile, Chromium keeps Bokeh's scripts compiled. No page lives long enough
+            # to repay optimising them.
+            profile, flags = tmp_path_factory.mktemp("profile"), ["--js-flags=--max-opt=1"]
+            context = playwright.chromium.launch_persistent_context(profile, args=flags, **options)
+        yield context
+        context.close()
 
 
 @pytest.fixture
@@ -196,11 +203,14 @@ def open_page(context, server, downloads, monkeypatch, caplog):
         expect(page.locator(".chart canvas").first).to_be_visible()
         return Dashboard(page, sessions[-1], loop, downloads)
 
+    for file in downloads.iterdir():
+        file.unlink()
+    before = set(context.pages)  # without any, Chromium would have to open a window anew
     monkeypatch.setattr(keeper, "Session", Recorded)
     logging.disable(logging.INFO)  # captured records would keep closed tabs alive
     yield open_page
     logging.disable(logging.NOTSET)
-    for page in context.pages:
+    for page in set(context.pages) - before:
         page.close()
     logged = [record for record in caplog.get_records("call") if record.levelname == "ERROR"]
     assert faults + logged == []
