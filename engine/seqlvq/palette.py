@@ -28,12 +28,12 @@ CLASS_COLOURS = [
 ]
 
 
-def _blended(stops: str, count: int) -> tuple[str, ...]:
+def _shades(stops: str, count: int) -> tuple[str, ...]:
     """`count` colours along evenly spaced `stops`."""
     channels = np.array([list(bytes.fromhex(stop)) for stop in stops.split()]).T
     places = np.linspace(0, channels.shape[1] - 1, count)
-    blend = [np.interp(places, np.arange(len(channel)), channel) for channel in channels]
-    return tuple(f"#{bytes(colour).hex()}" for colour in np.rint(blend).astype(np.uint8).T.copy())
+    mixed = [np.interp(places, np.arange(len(channel)), channel) for channel in channels]
+    return tuple(f"#{bytes(colour).hex()}" for colour in np.rint(mixed).astype(np.uint8).T.copy())
 
 
 _VIRIDIS = """440154 471669 472a79 433c84 3c4d8a 355d8c 2e6c8e 287a8e 23898d
@@ -42,13 +42,13 @@ _MAGMA = """000003 09071f 1a1041 301065 4a1079 61187f 792281 912a80 a9327c
             c23a75 d9466a ec585f f7715b fc8e63 feaa74 fec689 fde1a3 fbfcbf"""
 
 # Bright means alike: a cheap replacement, a small distance, a large kernel value.
-COST_PALETTE = _blended(_VIRIDIS, 256)[::-1]
-KERNEL_PALETTE = _blended(_MAGMA, 256)
+COST_PALETTE = _shades(_VIRIDIS, 256)[::-1]
+KERNEL_PALETTE = _shades(_MAGMA, 256)
 DISTANCE_PALETTE = KERNEL_PALETTE[::-1]
 
 # From blue for negative values, through the shade of the ground, to red.
-DIVERGING = _blended("2166ac 4393c3 92c5de d1e5f0 f7f7f7 fddbc7 f4a582 d6604d b2182b", 255)
-DIVERGING_ON_DARK = _blended("9ccdff 3a76b8 232a37 b8503f ffb09c", 255)
+DIVERGING = _shades("2166ac 4393c3 92c5de d1e5f0 f7f7f7 fddbc7 f4a582 d6604d b2182b", 255)
+DIVERGING_ON_DARK = _shades("9ccdff 3a76b8 232a37 b8503f ffb09c", 255)
 
 
 def class_colour(position: int) -> str:
@@ -63,8 +63,9 @@ def colour_places(palette: Sequence[str], shares: np.ndarray) -> np.ndarray:
 
 def is_bright(palette: Sequence[str], shares: np.ndarray) -> np.ndarray:
     """Whether black reads better than white at each place from 0 to 1 along the palette."""
-    channels = packed(palette)[colour_places(palette, shares), None] >> np.array([24, 16, 8]) & 255
-    return channels @ (0.3, 0.59, 0.11) > 140
+    colours = packed(palette)[colour_places(palette, shares)]
+    red, green, blue = ((colours >> bits) & 255 for bits in (24, 16, 8))
+    return 0.3 * red + 0.59 * green + 0.11 * blue > 140
 
 
 @cache

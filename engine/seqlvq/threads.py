@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from threadpoolctl import OpenBLASController, ThreadpoolController
 
@@ -66,8 +66,10 @@ def parallel_map(
 
 
 class unlocked_property(Generic[Result]):
-    """A `cached_property` for slow work. Before Python 3.12, that has one lock for all instances,
-    so each run would wait for every other."""
+    """A `cached_property` for slow work.
+
+    Before Python 3.12, that has one lock for all instances, so each run would wait for every other.
+    """
 
     def __init__(self, compute: Callable[[Any], Result]) -> None:
         self._compute, self.__doc__ = compute, compute.__doc__
@@ -85,8 +87,13 @@ def row_blocks(shape: tuple[int, ...], cells: int = 2**18) -> list[slice]:
     return [slice(start, start + step) for start in range(0, rows, step)]
 
 
+class _BlasUser(NamedTuple):
+    thread: int
+    limiter: Any  # the same for all users
+
+
 _blas_lock = threading.Lock()
-_blas_users: list[tuple[int, Any]] = []  # each one's thread, and the limit that all share
+_blas_users: list[_BlasUser] = []
 # From 3.8, threadpoolctl ignores all other threads until the one that set a limit lets go.
 _hand_over = getattr(OpenBLASController, "clear_controlling_thread", lambda: None)
 
@@ -106,10 +113,11 @@ def serial_blas() -> Iterator[None]:
     """
     with _blas_lock:
         if _blas_users:
-            limiter = _blas_users[0][1]
+            limiter = _blas_users[0].limiter
         else:
             limiter = _controller().limit(limits=1, user_api="blas")
-        _blas_users.append(user := (threading.get_ident(), limiter))
+        user = _BlasUser(threading.get_ident(), limiter)
+        _blas_users.append(user)
         _hand_over()
     try:
         yield
@@ -118,16 +126,16 @@ def serial_blas() -> Iterator[None]:
             _leave_blas(user)
 
 
-def _leave_blas(user: tuple[int, Any]) -> None:
+def _leave_blas(user: _BlasUser) -> None:
     _blas_users.remove(user)
     if not _blas_users:
-        user[1].restore_original_limits()
+        user.limiter.restore_original_limits()
         _hand_over()
 
 
 def _after_fork() -> None:
     """Only the forking thread lives on in the child, so the others can never leave."""
-    for user in [user for user in _blas_users if user[0] != threading.get_ident()]:
+    for user in [user for user in _blas_users if user.thread != threading.get_ident()]:
         _leave_blas(user)
     _blas_lock.release()
 

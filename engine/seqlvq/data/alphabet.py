@@ -66,8 +66,11 @@ class Alphabet:
 
     def index(self, symbol: str) -> int:
         if symbol not in self._codes:
-            raise InputError(f"The symbol {symbol!r:.40} is not one of {listing(self, 25)}.")
+            raise self._foreign(symbol)
         return self._codes[symbol]
+
+    def _foreign(self, symbol: str) -> InputError:
+        return InputError(f"The symbol {symbol!r:.40} is not one of {listing(self, 25)}.")
 
     def encode(self, sequences: Sequence[Symbols], *, unknown: bool = False) -> Encoded:
         """Integer codes. A foreign symbol is an error, or with `unknown` the code `len(self)`."""
@@ -80,7 +83,7 @@ class Alphabet:
             found = map(self._codes.get, chain.from_iterable(sequences), repeat(len(self)))
             codes = np.fromiter(found, np.int32, offsets[-1])
         if not unknown and codes.max(initial=-1) == len(self):
-            self.index(next(s for s in chain.from_iterable(sequences) if s not in self))
+            raise self._foreign(next(s for s in chain.from_iterable(sequences) if s not in self))
         return Encoded(codes, offsets)
 
     @cached_property

@@ -13,6 +13,7 @@ from .coding import coding_data
 from .dataset import Dataset
 from .digits import digit_data
 from .simulator import simulated_chromosomes
+from .splits import check_seed
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def load(
     """
     if name not in DATASETS:
         raise InputError(f"There is no data set {name!r:.40}; choose from {', '.join(DATASETS)}.")
-    limits.whole_number("seed", seed, 0, 2**63 - 1)
+    check_seed(seed)
     if per_class is not None:
         limits.whole_number("per_class", per_class, 1, limits.ROWS)
     if part is not None and not (name.startswith("chromosomes") and part in chromosomes.PARTS):
@@ -112,9 +113,8 @@ def _whole_set(
     if name == "chromosomes":
         return chromosomes.real_chromosomes(numbers, parts)
     _check_rows(len(numbers), per_class)
-    return simulated_chromosomes(
-        numbers, parts, per_class or chromosomes.PER_FILE * len(parts), seed
-    )
+    rows = per_class or chromosomes.PER_FILE * len(parts)
+    return simulated_chromosomes(numbers, parts, rows, seed)
 
 
 def _select(data: Dataset, classes: list[Any] | None, per_class: int | None, seed: int) -> Dataset:

@@ -22,7 +22,7 @@ def coding_data(seed: int = 0) -> Dataset:
     rng = np.random.default_rng(seed)
     labels = [label for label in CODING_LETTERS for _ in range(PER_CLASS)]
     sequences = [_sequence(np.array(CODING_LETTERS[label]), rng) for label in labels]
-    return Dataset(sequences, labels, alphabet=LETTERS, name="coding", simulated=True)
+    return Dataset(sequences, labels, alphabet=LETTERS)
 
 
 def _sequence(coding: np.ndarray, rng: np.random.Generator) -> str:

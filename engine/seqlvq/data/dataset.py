@@ -1,4 +1,4 @@
-"""Labelled sequences, and honest ways to split them."""
+"""Labelled sequences, and their splits into training and test data."""
 
 import warnings
 from collections.abc import Iterable
@@ -109,11 +109,8 @@ class Dataset:
         """For each row, the first row that holds the identical sequence."""
         first: dict[Any, int] = {}
         # A string equals the list of its characters; only a mix of the two needs converting.
-        keys = (
-            self.sequences
-            if set(map(type, self.sequences)) == {str}
-            else map(tuple, self.sequences)
-        )
+        all_strings = set(map(type, self.sequences)) == {str}
+        keys = self.sequences if all_strings else map(tuple, self.sequences)
         rows = [first.setdefault(key, row) for row, key in enumerate(keys)]
         return np.array(rows, np.int64)
 
@@ -138,6 +135,7 @@ class Dataset:
         if not 0 < test_size < 1:
             cause = f" must lie between 0 and 1, not {test_size}."
             raise InputError(OptionName("test_size"), cause)
+        splits.check_seed(seed)
         by_row = splits.held_out(self.label_codes(), test_size, seed % 2**32)
         if not by_row.any():
             raise InputError("There are too few rows to hold any out: each class has only one.")
@@ -147,6 +145,7 @@ class Dataset:
     def folds(self, n_folds: int = 5, seed: int = 0) -> list[tuple["Dataset", "Dataset"]]:
         """Stratified cross-validation: (train, test) pairs, as fair as those of `split`."""
         limits.whole_number("The number of folds", n_folds, 2, len(self))
+        splits.check_seed(seed)
         by_row = splits.folds(self.label_codes(), n_folds, seed % 2**32)
         parts = self._dealt(by_row, np.full(n_folds, 1 / n_folds), seed)
         return [self._pair(parts == part) for part in range(n_folds)]

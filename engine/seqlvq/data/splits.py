@@ -9,6 +9,8 @@ from collections import Counter
 
 import numpy as np
 
+from .. import limits
+
 SIZE_TOLERANCE = 0.02  # of a part's share of all rows
 CLASS_TOLERANCE = 0.03  # of a class's share of a part
 ATTEMPTS = 8
@@ -16,6 +18,10 @@ BY_ROW = (
     "Split by row, as keeping identical sequences together would skew the sizes or the classes. "
     "Some test sequences are in the training data too."
 )
+
+
+def check_seed(seed: int) -> None:
+    limits.whole_number("seed", seed, 0, 2**63 - 1)
 
 
 def held_out(labels: np.ndarray, test_size: float, seed: int) -> np.ndarray:

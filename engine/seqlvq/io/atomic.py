@@ -8,6 +8,9 @@ from pathlib import Path
 def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
     """Write `content` beside `path`, then move it into place in one step."""
     target = Path(path).resolve()
+    if target.exists() and not target.is_file():  # a pipe or a device must not be replaced
+        target.write_bytes(content)
+        return
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
     try:
         with draft.open("xb") as file:

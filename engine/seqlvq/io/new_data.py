@@ -17,16 +17,10 @@ from .reader.source import File
 from .reader.symbols import state_names
 
 _NOTE = "reading"
-_CARRIED: tuple[str, ...] = (
-    "sequence",
-    "label",
-    "ids",
-    "header",
-    "separator",
-    "fold_case",
-    "keep_gaps",
+_CARRIED = (  # the read options that bear on other files
+    *("sequence", "label", "ids", "header", "separator", "fold_case", "keep_gaps"),
+    *("group", "order", "missing", "states"),
 )
-_CARRIED += "group", "order", "missing", "states"
 
 
 @dataclass(frozen=True)
@@ -66,9 +60,9 @@ class Conventions:
         Symbols are made as in training. Columns are the same ones where the files have them.
         """
         known = self.options or ReadOptions()
-        base = self._symbol_options(train, given.get("fold_case")) | (
-            {} if needs_labels else {"label": False}
-        )
+        base = self._symbol_options(train, given.get("fold_case"))
+        if not needs_labels:
+            base["label"] = False
         hints = {"sequence": known.sequence, "ids": known.ids, "label": known.label or "label"}
         hints = {name: column for name, column in hints.items() if column}
         if known.group is not None and "group" not in given:
@@ -89,11 +83,11 @@ class Conventions:
                 OptionName("sequence"),
                 ".",
             )
-        first, wide, _ = str(hints.get("sequence")).partition("..")
-        if wide and not self.sequence_given:
+        first, is_range, _ = str(hints.get("sequence")).partition("..")
+        if is_range and not self.sequence_given:
             # A table with one column a position is as wide as its own longest sequence.
             for offer in found.sequence_candidates:
-                if str(offer).startswith(first + wide) and offer != used:
+                if str(offer).startswith(f"{first}..") and offer != used:
                     return preview(files, **base | hints | given | {"sequence": offer})
         return found
 

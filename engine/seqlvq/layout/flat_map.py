@@ -55,14 +55,14 @@ class FlatMap:
     def test_mistakes(self) -> tuple[np.ndarray, np.ndarray]:
         """The rows of the test set that are wrong, and their places; evenly chosen if many."""
         snapshot, sample, test = self.snapshot, self.sample, self.snapshot.experiment.test
-        rows = np.zeros(0, int)
         if test and snapshot.test:
             truth = test.label_codes(snapshot.model.classes)
             rows = np.flatnonzero(snapshot.test.predicted != truth)
-            rows = rows[:: 1 + len(rows) // (1 + len(sample.rows) // 2)]
-        if not (test and len(rows)):
-            return rows, np.zeros((0, 2))
-        return rows, self.place([test.sequences[row] for row in rows])
+            most = 1 + len(sample.rows) // 2
+            if len(rows):
+                rows = rows[:: 1 + len(rows) // most]
+                return rows, self.place([test.sequences[row] for row in rows])
+        return np.zeros(0, int), np.zeros((0, 2))
 
     def place(self, sequences: list[Symbols]) -> np.ndarray:
         measure, sample = self.snapshot.model.dissimilarity, self.sample

@@ -48,9 +48,9 @@ def confusion_counts(truth: np.ndarray, predicted: np.ndarray, classes: int) -> 
 def confusion_shades(counts: np.ndarray) -> np.ndarray:
     """From -1 for right answers to 1 for mistakes. The root lets a single mistake show."""
     strength = 0.2 + 0.8 * np.sqrt(counts / counts.sum(axis=1, keepdims=True).clip(1))
-    return np.where(np.eye(len(counts), counts.shape[1], dtype=bool), -strength, strength) * (
-        counts > 0
-    )
+    strength[counts == 0] = 0
+    right = np.eye(len(counts), counts.shape[1], dtype=bool)
+    return np.where(right, -strength, strength)
 
 
 def emissions_over(hmm: HMM, alphabet: Iterable[str]) -> tuple[list[str], np.ndarray]:

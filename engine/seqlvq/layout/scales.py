@@ -41,4 +41,4 @@ def numbered(count: int) -> tuple[list[float], list[int]]:
 
 def mean_and_spread(runs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The mean and the standard deviation over the first axis. One run has no spread."""
-    return runs.mean(axis=0), runs.std(axis=0, ddof=min(len(runs) - 1, 1))
+    return runs.mean(axis=0), runs.std(axis=0, ddof=1 if len(runs) > 1 else 0)

@@ -22,8 +22,13 @@ def brief(value: float, roomy: bool) -> str:
     """Two decimals where there is room, or else two digits."""
     if roomy and abs(value) < 10:
         return f"{value:.2f}"
-    digits = 0 if abs(value) >= 9.95 else 1 if abs(value) >= 0.995 or value < 0 else 2
-    return f"{value:z.{digits}f}".replace("0.", ".", abs(value) < 1).replace("-", "−")
+    if abs(value) >= 9.95:
+        decimals = 0
+    elif abs(value) >= 0.995 or value < 0:  # the sign takes the room of a digit
+        decimals = 1
+    else:
+        decimals = 2
+    return f"{value:z.{decimals}f}".replace("0.", ".").replace("-", "−")
 
 
 def written(value: Any) -> str:

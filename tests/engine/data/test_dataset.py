@@ -149,3 +149,11 @@ def test_take_keeps_rows_together_and_the_whole_alphabet():
 def test_bad_input_names_its_cause(make, message):
     with pytest.raises(InputError, match=message):
         make()
+
+
+@pytest.mark.parametrize("seed", [-1, None, 0.5])
+@pytest.mark.parametrize("method", ["split", "folds"])
+def test_a_bad_seed_is_refused_in_plain_words(method, seed):
+    twins = Dataset(["A", "A", "B", "B", "C", "C"] * 2, "xxyyxx" * 2)
+    with pytest.raises(InputError, match="seed must be a whole number"):
+        getattr(twins, method)(seed=seed)

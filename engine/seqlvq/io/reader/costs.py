@@ -70,14 +70,14 @@ def _as_costs(
     names: list[str], values: np.ndarray, text: str, gap_penalty: float | None
 ) -> tuple[Costs, list[str]]:
     deletions, insertions, scale = (_stated(text, key) for key in (DELETIONS, INSERTIONS, SCALE))
-    ours = len(deletions) == len(insertions) == len(names)
-    if ours and gap_penalty is None:
+    exported = len(deletions) == len(insertions) == len(names)
+    if exported and gap_penalty is None:
         matrix = with_gaps(deletions[:, None] + insertions - values, deletions, insertions)
         note = "Restored the costs from the scores and the gap costs in the comments."
         return Costs(names, matrix.clip(0) / (scale.sum() or 1)), [note]
     # Scores are highest for matches, on the diagonal, where costs are 0.
     are_scores = values.diagonal().mean() > values.mean() or values.diagonal().min() < 0
-    if ours or (are_scores and names[-1].lower() != GAP_NAME):
+    if exported or (are_scores and names[-1].lower() != GAP_NAME):
         return from_scores(names, values, gap_penalty)
     if _is_gap(names[-1]):
         return Costs(names[:-1], values), []
@@ -92,6 +92,7 @@ def _is_gap(name: str) -> bool:
 
 
 def _stated(text: str, key: str) -> np.ndarray:
+    """The numbers in the comment that starts with `key`."""
     match = re.search(rf"^# {key}((?: \d+\.?\d*(?:e[-+]\d+)?)+)$", text, re.MULTILINE)
     return np.array(match[1].split() if match else [], float)
 
@@ -101,9 +102,9 @@ def _table(source: Source) -> tuple[list[str], np.ndarray]:
     header, records = _header_and_rows(source)
     rows = list(islice(records, limits.SYMBOLS + 100))
     has_corner = header[0] in header[1:] or all(cells[0] != header[0] for _, cells in rows)
-    names = list(header[has_corner:])
+    names = header[1:] if has_corner else header
     limits.check(len(names) - 1, limits.SYMBOLS, f"symbols in {source.name}", "Merge rare ones.")
-    values, waiting = np.zeros((len(names),) * 2), list(enumerate(names))
+    values, waiting = np.zeros((len(names),) * 2), list(range(len(names)))
     for line, (name, *cells) in rows:
         if not cells and name.startswith("#"):
             continue
@@ -111,12 +112,13 @@ def _table(source: Source) -> tuple[list[str], np.ndarray]:
             raise source.error(f"Expected {len(names)} numbers, not {len(cells)}.", line=line)
         if _is_gap(name) and name not in names and _is_gap(names[-1]):
             name = names[-1]
-        if not (entry := next((entry for entry in waiting if entry[1] == name), None)):
+        place = next((place for place in waiting if names[place] == name), None)
+        if place is None:
             raise source.error(f"{name!r:.40} has no column, or has two rows.", line=line)
-        waiting.remove(entry)
-        values[entry[0]] = [_number(source, line, cell) for cell in cells]
+        waiting.remove(place)
+        values[place] = [_number(source, line, cell) for cell in cells]
     if waiting:
-        raise source.error(f"There is no row for {listing(name for _, name in waiting)}.")
+        raise source.error(f"There is no row for {listing(names[place] for place in waiting)}.")
     return names, values
 
 

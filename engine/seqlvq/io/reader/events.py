@@ -26,9 +26,11 @@ def find_group(table: Table, offers: list[list[str]], label: str | None) -> str 
     texts = [name for offer in offers for name in offer]
     if not (events := [name for name in called or texts if is_categorical(table.cells[name])]):
         return None
-    orders, distinct = _orders(table), {name: len(set(c)) for name, c in table.cells.items()}
+    orders = _orders(table)
+    distinct = {name: len(set(cells)) for name, cells in table.cells.items()}
     taken = {label, *called, *orders, *clues.named(table.columns, clues.LABEL)}
-    taken |= set(events) if len(events) == 1 else set()
+    if len(events) == 1:
+        taken.add(events[0])
     recurring = [n for n in table.columns if n not in taken and 1 < distinct[n] < 0.9 * len(table)]
     groups = [name for name in recurring if clues.words(name) & clues.GROUP_WORDS]
     if clues.named(texts, (*clues.SEQUENCE, *clues.MOLECULE)) and not (groups and orders):
@@ -67,7 +69,7 @@ def gather(
     varying = [name for name in table.columns if max(map(len, values[name])) > 1]
     labels = [label] if label else clues.named(table.columns, clues.LABEL[:1])
     for name in set(varying).intersection(labels):
-        first = cases[[len(own) > 1 for own in values[name]].index(True)][0]
+        first = next(rows[0] for rows, own in zip(cases, values[name], strict=True) if len(own) > 1)
         cause = f"The label {name!r:.40} changes within this {group!r:.40}. If each row is a "
         raise table.error_in(first, cause, "sequence, use ", OptionName("group", False), ".")
 
@@ -76,7 +78,8 @@ def gather(
         found = [name for name in _orders(table) if name in varying and name != event]
         choices = found if len(found) == 1 else [*found, False]
         order = table.pick("It is not clear what orders the events", "order", choices)
-    column = table.settled["order"] = order is not False and table.resolve(order, "order")
+    column = None if order is False else table.resolve(order, "order")
+    table.settled["order"] = column or False
     events = table.intact(event)
     sequences = [[events[row] for row in rows] for rows in _sorted(table, cases, column)]
     table.places = [table.places[rows[0]] for rows in cases]
@@ -99,7 +102,7 @@ def _complete(table: Table, name: str) -> list[str]:
     return table.cells[name]
 
 
-def _sorted(table: Table, cases: list[list[int]], order: Any) -> list[list[int]]:
+def _sorted(table: Table, cases: list[list[int]], order: str | None) -> list[list[int]]:
     """Each case's rows by the column `order`, if there is one. Ties stay as they are."""
     if not order:
         return cases

@@ -32,8 +32,8 @@ def as_rows(source: Source, delimiter: str | None) -> Rows:
         common = (d for d in DELIMITERS if 2 * sum(_separates(d, t) for t in titles) > len(titles))
         delimiter = next(common, " ")
     source.settled["delimiter"] = delimiter
-    fields = [title.split(delimiter.strip(" ") or None, MOST_FIELDS - 1) for title in titles]
-    fields = fields if delimiter else [[title] for title in titles]
+    mark = delimiter.strip(" ") or None  # None splits at any white space
+    fields = [title.split(mark, MOST_FIELDS - 1) if delimiter else [title] for title in titles]
     width = max(map(len, fields))
     pairs = [_pairs(title) if "=" in title else {} for title in titles]
     keys = list(dict.fromkeys(key for found in pairs for key in found))[:MOST_FIELDS]
@@ -50,7 +50,8 @@ def as_rows(source: Source, delimiter: str | None) -> Rows:
 def _records(source: Source) -> tuple[list[int], list[str], list[str]]:
     """Each record's line, header and sequence."""
     source.check_count(source.text.count("\n>") + 1, limits.ROWS, "rows")
-    lines, titles, parts = [], [], list[list[str]]()
+    lines, titles = [], []
+    parts: list[list[str]] = []
     for number, line in enumerate(map(str.strip, source.text.split("\n")), start=1):
         if line.startswith(">"):
             lines.append(number)

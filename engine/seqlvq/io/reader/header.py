@@ -39,12 +39,13 @@ def as_rows(source: Source, format: str, records: Records, given: ReadOptions) -
             source.guess("header", header)
     source.settled["header"] = header
 
+    below = list(lines.items())[start + 1 if header else start :]
     data: Lines = {}
-    for line, row in list(lines.items())[start + header :]:
+    for line, row in below:
         comment = len(row) == 1 < len(first) and row[0].startswith("#")
         if not comment and not (header and row == first):
             data[line] = row
-    if skipped := len(rows) - start - header - len(data):
+    if skipped := len(below) - len(data):
         source.note(f"Skipped {counted(skipped, 'comment or header line')}.")
     if not data:
         raise source.error("There is a header, but no rows below it.")
@@ -77,12 +78,15 @@ def _first_row(rows: list[Row], known: frozenset[str]) -> int:
 
 def _is_header(row: Row, below: list[Row], known: frozenset[str]) -> bool | None:
     """Whether a row differs from the rows below as names do from values; None if unclear."""
-    recurring, novel, foreign = list[str](), list[str](), list[str]()
+    recurring, novel, foreign = [], [], []
     for position, cell in enumerate(map(clean, row[:200])):
         column = [clean(other[position]) for other in below if position < len(other)]
         if cell and (values := set(column) - {""}):
             if is_categorical(column):
-                (recurring if cell in values else novel).append(cell)
+                if cell in values:
+                    recurring.append(cell)
+                else:
+                    novel.append(cell)
             if re.search(r"[^\W\d]", cell) and _is_foreign(cell, values):
                 foreign.append(cell)
     names = header_names(row, known)

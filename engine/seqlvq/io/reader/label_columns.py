@@ -34,9 +34,9 @@ def candidates(table: Table, taken: Taken) -> list[str]:
         if clues.is_bookkeeping(name) or is_measurement(table.sample(name)):
             continue
         # A class is often given twice: by the file's name, or as a number and a word in FASTA.
-        said = found.values() if "FASTA" in table.formats else [stems]
+        given = found.values() if "FASTA" in table.formats else [stems]
         recurs = is_categorical(cells) and 2 <= len(set(cells)) <= limits.CLASSES
-        if recurs and not any(_divide_alike(table.cells[name], other) for other in said):
+        if recurs and not any(_divide_alike(table.cells[name], other) for other in given):
             found[name] = table.cells[name]
     return list(found)
 

@@ -60,4 +60,5 @@ class Subject:
 
 def spelled(options: Iterable[tuple[str, Any]], between: str) -> list[str]:
     """Options and their values, as the parts of a message."""
-    return [part for option in options for part in (between, OptionName(*option))][1:]
+    parts = [part for name, value in options for part in (between, OptionName(name, value))]
+    return parts[1:]

@@ -90,7 +90,7 @@ def _likeliest(varied: list[str], samples: Samples) -> list[str]:
 
 
 def _counts_rows(cells: list[str]) -> bool:
-    first = int(cells[0] == "1")
+    first = 1 if cells[0] == "1" else 0
     return len(cells) > 2 and all(cell == str(row) for row, cell in enumerate(cells, first))
 
 
@@ -107,7 +107,8 @@ def _runs(table: Table, samples: Samples) -> list[list[str]]:
     for run in numbered:
         around = next((other for other in alike if set(run) <= set(other)), None)
         if around and around.index(run[-1]) - around.index(run[0]) >= len(run):
-            runs += [] if around in runs else [around]  # Jan.01 and Jan.02 have Feb.01 between
+            if around not in runs:  # Jan.01 and Jan.02 have Feb.01 between
+                runs.append(around)
         elif around or not any(_holds_sequences(samples[name]) for name in run):
             runs += _orders(run)
     return runs if numbered else alike

@@ -86,9 +86,18 @@ def preview(files: File | Iterable[File], **options: Any) -> Preview:
         table.note("Guessed ", *spelled(table.guesses, ", "), ". Change what is wrong.")
     used = given.replace(label=label or False, ids=ids or False, **table.settled)
     choices = [sequence_columns.as_option(table, offer) for offer in offers]
-    format, sheets = opened[0].format, list(opened[0].sheets)
-    alternatives = table.columns, choices, label_offers, sheets
-    return Preview(data, rows, labels, table.notes, used, format, *alternatives)
+    return Preview(
+        data,
+        all_rows=rows,
+        row_labels=labels,
+        notes=table.notes,
+        options=used,
+        format=opened[0].format,
+        columns=table.columns,
+        sequence_candidates=choices,
+        label_candidates=label_offers,
+        sheets=list(opened[0].sheets),
+    )
 
 
 def _open(files: File | Iterable[File], given: ReadOptions) -> list[Rows]:
@@ -122,12 +131,16 @@ def _sequences(
     if group and len(columns) > 1:
         raise table.ask("The events of a group are in one column", "sequence", columns)
     if group:
-        event, rows = events.gather(table, group, next(iter(columns), None), given.order, label)
+        event = columns[0] if columns else None
+        event, rows = events.gather(table, group, event, given.order, label)
         columns, sequences = [event], symbols.from_positions(rows, table)
-    elif len(columns := columns or sequence_columns.find(table, offers)) > 1:
-        sequences = symbols.from_positions([*zip(*map(table.intact, columns), strict=True)], table)
     else:
-        sequences = symbols.from_texts(table.intact(columns[0]), given, table)
+        columns = columns or sequence_columns.find(table, offers)
+        cells = [table.intact(column) for column in columns]
+        if len(columns) > 1:
+            sequences = symbols.from_positions(list(zip(*cells, strict=True)), table)
+        else:
+            sequences = symbols.from_texts(cells[0], given, table)
     table.settled.update(group=group or False, sequence=sequence_columns.as_option(table, columns))
     sequences = symbols.rewritten(sequences, given, table)
     for row, length in enumerate(map(len, sequences)):

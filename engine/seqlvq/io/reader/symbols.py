@@ -9,13 +9,13 @@ from ...data.alphabet import Symbols
 from ...errors import InputError, OptionName, counted, listing
 from . import separators
 from .options import ReadOptions
-from .table import Table
+from .table import Table, sample_of
 
 
 def from_texts(texts: list[str], given: ReadOptions, table: Table) -> list[Symbols]:
     """A sequence from each cell. This settles the separator, and whether there are gaps."""
     fasta = table.formats == {"FASTA"}
-    sample = list(dict.fromkeys(filter(None, texts[:: 1 + len(texts) // 500])))
+    sample = list(dict.fromkeys(sample_of(texts)))
     separator = given.separator
     if fasta and separator == " ":
         raise table.error("FASTA ignores spaces. Put tokens in a CSV file.")

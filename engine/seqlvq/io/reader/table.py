@@ -69,8 +69,7 @@ class Table(Subject):
         return source.error(*parts, line=line)
 
     def sample(self, name: str) -> list[str]:
-        """The filled cells among a few hundred rows from all over the table."""
-        return list(filter(None, self.cells[name][:: 1 + len(self) // 500]))
+        return sample_of(self.cells[name])
 
     def intact(self, name: str) -> list[str]:
         """A column of sequences or labels, unless a spreadsheet has destroyed a cell of it."""
@@ -91,12 +90,17 @@ class Table(Subject):
             fields = [name for name in self.columns if name.startswith("field ")]
             places = fields if "FASTA" in self.formats else self.columns
             if 1 <= abs(number := int(text)) <= len(places):
-                return places[number - (number > 0)]
+                return places[number - 1 if number > 0 else number]
         elif key(text) == key(FILE_NAME) and option == "label":
             return FILE_NAME
         elif len(alike := [name for name in self.columns if key(name) == key(text)]) == 1:
             return alike[0]
         raise self.ask(f"There is no column {text!r:.40}", option, self.columns)
+
+
+def sample_of(cells: list[str]) -> list[str]:
+    """The filled cells among a few hundred from all over a column."""
+    return list(filter(None, cells[:: 1 + len(cells) // 500]))
 
 
 def _cleaned(cells: Sequence[str], missing: str | None) -> list[str]:

@@ -31,7 +31,8 @@ class Workbook:
     def __init__(self, source: Source) -> None:
         import openpyxl
 
-        self.source, plain, calculated = source, io.BytesIO(), True
+        self.source = source
+        plain, calculated = io.BytesIO(), True
         with self._guard(), warnings.catch_warnings(action="ignore"):  # about styles and the like
             archive = zipfile.ZipFile(io.BytesIO(source.content))
             # zipfile never unpacks more than these stated sizes.
@@ -42,17 +43,19 @@ class Workbook:
                     xml = archive.read(name)
                     calculated = calculated and not _NO_RESULTS.search(xml)
                     copy.writestr(name, _STRICT.sub(rb"schemas.openxmlformats.org/\1/2006/", xml))
-            book = openpyxl.load_workbook(plain, True, data_only=calculated, keep_links=False)
+            book = openpyxl.load_workbook(
+                plain, read_only=True, data_only=calculated, keep_links=False
+            )
         self.sheets = {sheet.title: sheet for sheet in book.worksheets}
 
     def _find_sheet(self) -> str:
         """The only visible sheet with a header, or else with any content."""
+        if len(self.sheets) == 1:
+            return next(iter(self.sheets))
         visible = [title for title, sheet in self.sheets.items() if sheet.sheet_state == "visible"]
         heads = {title: [row for _, row in islice(self.records(title), 20)] for title in visible}
         filled = [title for title in visible if heads[title]] or visible[:1]
         tables = [title for title in filled if any(header_names(row) > 1 for row in heads[title])]
-        if len(self.sheets) == 1:
-            return next(iter(self.sheets))
         return self.source.pick("Several sheets may hold the data", "sheet", tables or filled)
 
     def records(self, title: str | None = None) -> Records:
