@@ -8,9 +8,9 @@ import pytest
 import dashboard_runs
 import seqlvq
 from seqlvq import Dataset, Settings
+from seqlvq.layout import Sample
 from seqlvq_dashboard.session.data_choice import DataChoice
 from seqlvq_dashboard.session.painter import Watched
-from seqlvq_dashboard.session.sample import Sample
 from seqlvq_dashboard.session.session import Session
 from seqlvq_dashboard.session.state import Selection, State
 from seqlvq_dashboard.views.frame.page import Page

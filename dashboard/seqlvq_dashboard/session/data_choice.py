@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import seqlvq
 from seqlvq import Dataset, InputError, Settings, limits
@@ -73,7 +74,7 @@ class DataChoice:
 
     @property
     def kind(self) -> str:
-        """ "chromosomes" and "digits" can be drawn; own data is "own"."""
+        """The set's name, simulated or not, or "own". Chromosomes and digits can be drawn."""
         return self.name.removesuffix("-simulated") if self.own is None else "own"
 
     @property
@@ -83,26 +84,11 @@ class DataChoice:
 
     def with_text(self, option: str, text: str) -> DataChoice:
         """A copy with an option as it is written in a link or a field."""
+        if option == "classes":
+            return replace(self, classes=_classes(text, self.known_classes))
         if option == "per_class":
-            rows = (
-                None if text in ("", "all") else limits.parse_whole(option, text, 2, MOST_PER_CLASS)
-            )
-            return replace(self, per_class=rows)
-        value: Any
-        try:
-            if option == "classes":
-                expected = "two or more of the data set's classes, as in 4,5,6"
-                value = tuple(sorted(set(map(int, text.split(","))))) if text != "all" else None
-                valid = not value or (len(value) > 1 and set(value) <= set(self.known_classes))
-            else:
-                expected = "a number between 0 and 1"
-                value = float(text)
-                valid = 0 < value < 1
-        except ValueError:
-            valid = False
-        if not valid:
-            raise InputError(f"{option} must be {expected}, not {text!r:.40}.")
-        return replace(self, **{option: value})
+            return replace(self, per_class=_per_class(text))
+        return replace(self, test_size=_test_size(text))
 
     def split(self, seed: int) -> tuple[Dataset, Dataset | None]:
         """The (train, test) pair. One seed draws the data and the split."""
@@ -112,3 +98,25 @@ class DataChoice:
         if data is None:
             data = seqlvq.load(self.name, seed, classes=self.classes, per_class=self.per_class)
         return data.split(self.test_size, seed)
+
+
+def _classes(text: str, known: tuple[int, ...]) -> tuple[int, ...] | None:
+    if text == "all":
+        return None
+    with suppress(ValueError):
+        chosen = set(map(int, text.split(",")))
+        if len(chosen) > 1 and chosen <= set(known):
+            return tuple(sorted(chosen))
+    expected = "two or more of the data set's classes, as in 4,5,6"
+    raise InputError(f"classes must be {expected}, not {text!r:.40}.")
+
+
+def _per_class(text: str) -> int | None:
+    return None if text in ("", "all") else limits.parse_whole("per_class", text, 2, MOST_PER_CLASS)
+
+
+def _test_size(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < 1:
+            return float(text)
+    raise InputError(f"test_size must be a number between 0 and 1, not {text!r:.40}.")

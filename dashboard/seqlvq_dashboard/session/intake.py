@@ -20,7 +20,7 @@ from .state import State
 from .store import Store
 
 READING = "Reading"
-_PARSED = 12  # bytes of memory for each byte of a file of sequences
+_PARSED_BYTES = 12  # of memory for each byte of a file of sequences
 _ALIKE = {"train", "classify"}  # purposes that take the same files
 _COLUMNS = "sequence", "label", "ids", "group", "order"
 _RENAMING = "header", "delimiter", "sheet", "encoding"  # these give the columns other names
@@ -77,9 +77,11 @@ class Intake:
 
     def correct(self, option: str, value: Any) -> None:
         """Read again with another option; None leaves it to the reader."""
-        dropped: tuple[str, ...] = (option, *_COLUMNS) if option in _RENAMING else (option,)
+        dropped = {option}
+        if option in _RENAMING:
+            dropped.update(_COLUMNS)
         if option == "group":
-            dropped = option, "order"
+            dropped.add("order")
         kept = tuple(entry for entry in self.files.given if entry[0] not in dropped)
         self.update(given=kept if value is None else (*kept, (option, value)))
         self._read()
@@ -126,5 +128,5 @@ class Intake:
 def _read_in_budget(files: Files, state: State) -> Any:
     if files.purpose != "run":  # a model file says itself how large it is
         size = sum(len(upload.content) for upload in files.uploads)
-        limits.request(_PARSED * size, "Upload a sample.")
+        limits.request(_PARSED_BYTES * size, "Upload a sample.")
     return reading.read(files, state)

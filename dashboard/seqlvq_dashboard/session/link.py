@@ -37,7 +37,7 @@ _NAMES = {
     *(*_FIRST, *_VIEWS, *DATA_OPTIONS, *Settings.names(), *KernelOptions.names()),
     *("lvq", "epoch", "changes", "stop_every", "class", "lesson", "theme", "type"),
 }
-_SHOWN = "kernel", "stop_every", "lesson", *(name for name, _ in _VIEWS.values())
+_FOLLOWED = "kernel", "stop_every", "lesson", *(name for name, _ in _VIEWS.values())
 
 
 @dataclass
@@ -53,8 +53,8 @@ class Link:
     @classmethod
     def read(cls, query: Mapping[str, str]) -> Link:
         """The bare address opens on the teaching preset, and any other on the defaults."""
-        link, known = cls(), {name: text for name, text in query.items() if name in _NAMES}
-        query = known or {"preset": "teaching"}
+        link = cls()
+        query = {name: query[name] for name in query if name in _NAMES} or {"preset": "teaching"}
         for name in sorted(query, key=lambda name: _FIRST.get(name, len(_FIRST))):
             try:
                 link.take(name, query[name])
@@ -66,7 +66,7 @@ class Link:
 
     def follow(self, player: Player) -> None:
         state, store = self.state, player.store
-        store.set(**{name: getattr(state, name) for name in _SHOWN})
+        store.set(**{name: getattr(state, name) for name in _FOLLOWED})
         recipe = Recipe(state.data, state.settings, state.kernel.driver)
         player.fulfil(Request(recipe, self.epochs, tuple(self.changes), self.shown_class))
         store.set(theme=state.theme, sidebar=state.sidebar, enlarged=None, before_lesson=None)
@@ -103,7 +103,8 @@ class Link:
         elif name == "stop_every":
             change = {name: whole_epochs(name, text)}
         elif name in _VIEWS:
-            change = {_VIEWS[name][0]: _one_of(name, text, *_VIEWS[name][1])}
+            attribute, allowed = _VIEWS[name]
+            change = {attribute: _one_of(name, text, *allowed)}
         elif name == "class":
             self.shown_class = text
         elif name == "lesson":
@@ -124,39 +125,61 @@ class Link:
 
 def query_of(state: State) -> str:
     """The query that leads back to the epoch that is shown. Own data and matrices stay out."""
-    data, epoch, changes = state.recipe.data, state.snapshot.epoch, state.history.changes
+    data, settings = state.recipe.data, state.recipe.settings
+    values = _data_values(data) if data.own is None else {}
+    values |= settings.replace(start_costs=None).changed() | {"seed": settings.seed}
+    if data.own is None and settings.start_costs is None:
+        values |= _epoch_values(state)
+    values |= _kernel_values(state) | _view_values(state)
+    return urlencode(values, safe=",:")
+
+
+def _data_values(data: DataChoice) -> dict[str, Any]:
+    usual = DataChoice.built_in(data.name)
+    values: dict[str, Any] = {"dataset": data.name}
+    for name in DATA_OPTIONS:
+        if (value := getattr(data, name)) != getattr(usual, name):
+            values[name] = ",".join(map(str, value)) if isinstance(value, tuple) else value or "all"
+    return values
+
+
+def _epoch_values(state: State) -> dict[str, Any]:
+    epoch, changes = state.snapshot.epoch, state.history.changes
     if state.goal and state.snapshot is state.history.last:  # on the way to a link's epoch
         epoch, changes = state.goal.epochs, state.goal.changes
-    settings = state.recipe.settings
-    values: dict[str, Any] = {}
-    if data.own is None:
-        usual = DataChoice.built_in(data.name)
-        values["dataset"] = data.name
-        for name in DATA_OPTIONS:
-            if (value := getattr(data, name)) != getattr(usual, name):
-                values[name] = ",".join(map(str, value)) if isinstance(value, tuple) else value
-                values[name] = values[name] or "all"
-    values |= settings.changed() | {"seed": settings.seed}
-    if values.pop("start_costs", None) is None and data.own is None:
-        made = [[c.epoch, dict(c.arguments)] for c in changes if c.epoch <= epoch]
-        values |= {"epoch": epoch} if epoch else {}
-        values |= {"changes": json.dumps(made, separators=(",", ":"))} if made else {}
+    values: dict[str, Any] = {"epoch": epoch} if epoch else {}
+    if made := [[c.epoch, dict(c.arguments)] for c in changes if c.epoch <= epoch]:
+        values["changes"] = json.dumps(made, separators=(",", ":"))
+    return values
+
+
+def _kernel_values(state: State) -> dict[str, Any]:
     kernel, driver = state.kernel, state.recipe.driver
     if driver and driver != kernel.driver:  # the next run is still being made
         kernel = kernel.driven_by(driver)
-    values |= {"kernel": kernel.name} if kernel.name != ALIGNMENT else {}
-    values |= kernel.options.changed() | ({"lvq": "kernel"} if driver else {})
+    values = {} if kernel.name == ALIGNMENT else {"kernel": kernel.name}
+    values |= kernel.options.changed()
+    if driver:
+        values["lvq"] = "kernel"
+    return values
+
+
+def _view_values(state: State) -> dict[str, Any]:
+    values: dict[str, Any] = {}
     for name, (attribute, _) in _VIEWS.items():
         if getattr(state, attribute) != getattr(State, attribute):
             values[name] = getattr(state, attribute)
-    if state.cost_class is not None and data.own is None:
+    if state.cost_class is not None and state.recipe.data.own is None:
         values["class"] = state.cost_class
     if state.lesson:
         values["lesson"] = f"{state.lesson[0]}:{state.lesson[1] + 1}"
-    values |= {"stop_every": state.stop_every} if state.stop_every else {}
-    values |= {"theme": "dark"} if state.theme.dark else {}
-    values |= {"type": "large"} if state.theme.large else {}
-    return urlencode(values, safe=",:")
+    if state.stop_every:
+        values["stop_every"] = state.stop_every
+    if state.theme.dark:
+        values["theme"] = "dark"
+    if state.theme.large:
+        values["type"] = "large"
+    return values
 
 
 def whole_epochs(name: str, text: str) -> int | None:
@@ -190,7 +213,7 @@ def _changes(text: str) -> list[Change]:
             ] if len(edit) == 4:
                 changes.append(seqlvq.Change(epoch, "edit_cost", edit))
             case [int(epoch), dict(values)] if set(values) <= set(LIVE):
-                Settings(**values)
+                Settings(**values)  # refuses bad ones
                 changes.append(seqlvq.Change(epoch, "change", values))
             case _:
                 raise InputError("changes is not a list of changes as the dashboard writes it.")

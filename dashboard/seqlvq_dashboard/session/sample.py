@@ -7,10 +7,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from seqlvq.layout import Sample as Sample
-
 if TYPE_CHECKING:
     from seqlvq import Dissimilarity, Snapshot
+    from seqlvq.layout import Sample
 
 _latest: WeakKeyDictionary[Sample, tuple[Dissimilarity, np.ndarray]] = WeakKeyDictionary()
 

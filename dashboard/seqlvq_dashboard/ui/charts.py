@@ -10,12 +10,11 @@ from bokeh import events, models
 from bokeh.core.properties import validate
 from bokeh.plotting import figure
 
-from seqlvq.layout import round_limits as round_limits
-from seqlvq.layout import round_up as round_up
+from seqlvq.palette import packed
 
 from .html import Node, el
 from .names import short_names
-from .theme import Theme, packed
+from .theme import Theme
 
 FONT = "system-ui, sans-serif"
 MOST_INLINE = 1000  # values of a column; an array would travel as two further messages
@@ -224,10 +223,9 @@ class Chart:
             mapper.update(low=low, high=high)
         if self._is_new("style", (theme, self.borders)):
             style(self.figure, theme)
-            tools = self.figure.toolbar  # in one column, a swipe or the wheel must scroll the page
-            tools.active_drag, tools.active_scroll = (
-                (None, None) if theme.narrow else self._gestures
-            )
+            # In one column, a swipe or the wheel must scroll the page.
+            drag, scroll = (None, None) if theme.narrow else self._gestures
+            self.figure.toolbar.update(active_drag=drag, active_scroll=scroll)
             self.figure.update(
                 min_border_left=left,
                 min_border_top=top,
@@ -241,12 +239,14 @@ class Chart:
         return el("div.chart.square", self.pane, style=f"--x:{left + right}px;--y:{top + bottom}px")
 
     def _is_new(self, key: Any, value: Any) -> bool:
-        new, self._known[key] = self._known.get(key) != value, value
+        """Whether `value` differs from the last one that was given for `key`."""
+        new = self._known.get(key) != value
+        self._known[key] = value
         return new
 
 
 def reset_zoom(parts: Iterable[Any]) -> None:
-    """For those of a view's parts that are charts."""
+    """For those of a view's parts that are charts. The browser acts on any change of the tags."""
     for part in parts:
         if isinstance(part, pn.pane.Bokeh):
             toolbar = part.object.toolbar

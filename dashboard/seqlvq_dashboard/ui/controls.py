@@ -5,8 +5,9 @@ from typing import Any
 
 import param
 
+from seqlvq.palette import class_colour
+
 from .html import Field, Handler, Node, el
-from .theme import class_colour
 
 ICONS = {  # outlines on a grid of 24
     "play": "M7 4.5v15l12-7.5z",
@@ -63,10 +64,10 @@ def button(
 
 
 def courier_button(
-    label: str, help: str, deed: str, look: str = "plain", disabled: bool = False
+    label: str, help: str, action: str, look: str = "plain", disabled: bool = False
 ) -> Node:
     """A button that acts within the browser; see `Courier`."""
-    return el(f"button.{look}", label, data_courier=deed, title=help, disabled=disabled)
+    return el(f"button.{look}", label, data_courier=action, title=help, disabled=disabled)
 
 
 def select(
@@ -97,7 +98,8 @@ def entry(
     label: str, help: str, value: Any, enter: Callable[[str], object], placeholder: str = ""
 ) -> Field:
     """A field for a number or text. `enter` gets what was typed, and checks it."""
-    text = "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+    shown = "" if value is None else value
+    text = f"{shown:g}" if isinstance(shown, float) else str(shown)
     attributes = {"type": "text", "value": text, "placeholder": placeholder, "spellcheck": "false"}
     return _field("input", label, help, lambda typed: enter(typed.strip()), **attributes)
 

@@ -106,6 +106,7 @@ class Courier(JSComponent):
             self._report(f"Downloading… {start / len(content):.0%}", True)
 
     def _go_on(self, offer: _Offer) -> None:
+        """Ask for the next chunk, or hand the files over if they are whole."""
         self._offer, start, size = offer, len(offer.stream), sum(offer.sizes)
         self._recipient.receiving(start / max(size, 1))
         if start < size:

@@ -29,12 +29,14 @@ export function render({model, view}) {
   const root = document.createElement("div")
   root.className = "root"
   let dragged = null
+  let serial = 0 // of the last message sent
 
   function patchChildren(parent, nodes) {
     nodes.forEach((node, index) => {
       const old = parent.childNodes[index]
       const now = Array.isArray(node) ? patchElement(old, ...node) : patchText(old, `${node ?? ""}`)
-      if (now !== old) old ? old.replaceWith(now) : parent.append(now)
+      if (!old) parent.append(now)
+      else if (now !== old) old.replaceWith(now)
     })
     while (parent.childNodes.length > nodes.length) parent.lastChild.remove()
   }
@@ -73,9 +75,9 @@ export function render({model, view}) {
   function showValue(element) {
     const typing = element.type === "text" && element.getRootNode().activeElement === element
     if (element === dragged || element.sent > model.content.answered) return
-    const answers = element.entered === element.value // what was entered, and not typed on since
+    const untouched = element.entered === element.value // since it was entered
     element.entered = undefined
-    if (typing && !answers) return
+    if (typing && !untouched) return
     if (element.type === "checkbox") element.checked = "checked" in element.given
     else if (element.wanted !== undefined && element.value !== `${element.wanted}`) {
       element.value = element.wanted
@@ -95,7 +97,10 @@ export function render({model, view}) {
       }
       queueMicrotask(open)
       element.addEventListener("close", close)
-      element.addEventListener("cancel", (event) => (event.preventDefault(), close()))
+      element.addEventListener("cancel", (event) => {
+        event.preventDefault()
+        close()
+      })
       element.addEventListener("pointerdown", ({target}) => {
         if (target === element && !element.querySelector("textarea")) close()
       })
@@ -111,7 +116,6 @@ export function render({model, view}) {
     element.sent = serial = Math.max(serial, model.content.answered) + 1
     model.send_msg({name, value, serial})
   }
-  let serial = 0
 
   const listen = (type, act) => root.addEventListener(type, ({target}) => act(target))
   listen("click", (target) => {

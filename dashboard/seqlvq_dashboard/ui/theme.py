@@ -9,7 +9,6 @@ from seqlvq.palette import COST_PALETTE as COST_PALETTE
 from seqlvq.palette import DISTANCE_PALETTE as DISTANCE_PALETTE
 from seqlvq.palette import DIVERGING, DIVERGING_ON_DARK, ROLES
 from seqlvq.palette import class_colour as class_colour
-from seqlvq.palette import packed as packed
 
 # Paler, so that a symbol is not taken for a class.
 SYMBOL_COLOURS = (*Set2[8], *Category20b[20][::5], *Category20b[20][2::4], *Category20c[20][:12:4])
@@ -23,7 +22,8 @@ class Theme:
     narrow: bool = False  # the window has room for one column only
 
     def __getitem__(self, role: str) -> str:
-        return ROLES[role][self.dark]
+        light, dark = ROLES[role]
+        return dark if self.dark else light
 
     @property
     def diverging(self) -> tuple[str, ...]:

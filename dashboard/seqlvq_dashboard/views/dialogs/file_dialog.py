@@ -74,9 +74,9 @@ class FileDialog(View):
             except Exception as error:  # the page's own notices lie behind the dialog
                 self.report(describe(error), False)
             else:
-                self.courier.download(
-                    name, export.file_bytes(name, content) if isinstance(content, str) else content
-                )
+                if isinstance(content, str):
+                    content = export.file_bytes(name, content)
+                self.courier.download(name, content)
 
         self.report("", True)
         self.session.jobs.start_for_page(deliver(), f"Writing {name}")

@@ -119,8 +119,11 @@ def _accept(state: State, intake: Intake, save_predictions: Callable[[], None]) 
         "matrix": ("Start from this matrix", replaces, intake.accept),
         "run": ("Open this run", replaces, intake.accept),
     }[purpose]
-    if purpose == "train" and result and not result.counts:
-        label, help = "Classify with the current model", PURPOSES["classify"][1]
-        action = partial(intake.open, "classify")
-    blocked = purpose == "train" and result and result.counts and result.obstacle
-    return button(label, help, action, look="primary", disabled=result is None or bool(blocked))
+    blocked = result is None
+    if purpose == "train" and result:
+        if result.counts:
+            blocked = bool(result.obstacle)
+        else:  # there are no labels to train on
+            label, help = "Classify with the current model", PURPOSES["classify"][1]
+            action = partial(intake.open, "classify")
+    return button(label, help, action, look="primary", disabled=blocked)

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
+
+from seqlvq.layout import symbol_name, written
 
 from ...session.kernel_choice import KernelChoice
 from ...session.state import State
 from ...ui.controls import class_tag
 from ...ui.html import Node, el
-from ..parts.words import number, percent, spelled, symbol_name
+from ..parts.words import number, percent, spelled
 
 if TYPE_CHECKING:
     from seqlvq.io import CostsPreview
 
     from ...session.reading import SavedRun, Sequences
 
-ROWS, CLASSES, SYMBOLS, MATRIX_SIDE = 8, 24, 60, 10  # how many of each are shown
+ROWS, CLASSES, SYMBOLS, NOTES, MATRIX_SIDE = 8, 24, 60, 50, 10  # how many of each are shown
 
 
 def preview(state: State) -> list[Node]:
@@ -28,17 +31,6 @@ def _sequences(read: Sequences) -> list[Node]:
     found, predictions = read.preview, read.predictions
     data = found.all_rows if predictions else found.data
     least, median, most = read.lengths
-    head = ["Name", "Label", "Sequence"]
-    rows = [
-        [name, "" if label is None else label, spelled(sequence)]
-        for name, label, sequence in found.first_rows(ROWS)
-    ]
-    if predictions:
-        head[1:2] = "Predicted", "Margin"
-        for row, label, margin in zip(
-            rows, predictions["predicted"], predictions["margin"], strict=False
-        ):
-            row[1:2] = ("", "") if label is None else (label, f"{margin:.2f}")
     return [
         _facts(
             rows=f"{len(data):,}",
@@ -51,8 +43,22 @@ def _sequences(read: Sequences) -> list[Node]:
         *_notes(read.notes),
         _line("Predicted" if predictions else "Classes", _tags(read.counts)),
         _line("Alphabet", _symbols(data.alphabet.symbols)),
-        _table("rows", head, rows),
+        _first_rows(read),
     ]
+
+
+def _first_rows(read: Sequences) -> Node:
+    """With their labels, or with their predictions if there are any."""
+    first = read.preview.first_rows(ROWS)
+    if not read.predictions:
+        rows = [[name, "" if label is None else label, spelled(s)] for name, label, s in first]
+        return _table("rows", ["Name", "Label", "Sequence"], rows)
+    rows = []
+    for row, (name, _, sequence) in enumerate(first):
+        label, margin = read.predictions["predicted"][row], read.predictions["margin"][row]
+        verdict = ("", "") if label is None else (label, f"{margin:.2f}")
+        rows.append([name, *verdict, spelled(sequence)])
+    return _table("rows", ["Name", "Predicted", "Margin", "Sequence"], rows)
 
 
 def _matrix(read: CostsPreview) -> list[Node]:
@@ -76,18 +82,17 @@ def _run(saved: SavedRun) -> list[Node]:
     last, train, test = saved.history.last, saved.history.train, saved.history.test
     scores = {"training accuracy": last.train, "test accuracy": last.test}
     sizes = {"epochs": last.epoch, "training rows": len(train), "test rows": len(test or ())}
-    changed = last.settings.changed()
-    settings = [f"{k} = {'given' if k == 'start_costs' else v}" for k, v in changed.items()]
+    settings = [f"{name} = {written(value)}" for name, value in last.settings.changed().items()]
     if last.model.kernel is not None:
         settings.insert(0, f"kernel = {KernelChoice.of(last.model.kernel).name}")
-    labels = train.labels.tolist()
+    counts = Counter(train.labels.tolist())
     return [
         _facts(
             **{name: f"{size:,}" for name, size in sizes.items()},
             **{name: percent(score.accuracy) for name, score in scores.items() if score},
         ),
         _line("Data", [train.name or "unnamed", " (simulated)" if train.simulated else None]),
-        _line("Classes", _tags({label: labels.count(label) for label in train.classes.tolist()})),
+        _line("Classes", _tags({label: counts[label] for label in train.classes.tolist()})),
         _line("Alphabet", _symbols(train.alphabet.symbols)),
         _line("Settings", [", ".join(settings) or "the defaults"]),
     ]
@@ -99,7 +104,7 @@ def _facts(**facts: str) -> Node:
 
 
 def _notes(notes: Sequence[str]) -> list[Node]:
-    return [el("p.remark", note) for note in notes[:50]] + _more(notes, 50)
+    return [el("p.remark", note) for note in notes[:NOTES]] + _more(notes, NOTES)
 
 
 def _line(title: str, nodes: list[Node]) -> Node:

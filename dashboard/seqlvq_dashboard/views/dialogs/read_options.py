@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from seqlvq.io import ReadOptions
+from seqlvq.io import FILE_NAME, ReadOptions
 
 from ...session.files_state import Files, Problem
 from ...session.intake import Intake
@@ -20,24 +20,29 @@ def read_options(files: Files, intake: Intake) -> list[Node]:
     if files.purpose == "run":
         return []
     if files.purpose == "matrix":
-        penalty = entry(
-            "Gap penalty",
-            "For a matrix without gaps. Empty is the lowest score, or half the dearest cost.",
-            files.options.get("gap_penalty"),
-            lambda text: _set_penalty(intake, text),
-            "automatic",
-        )
-        return [labelled(penalty), _choice(files, intake, "encoding", None)]
+        return _matrix_options(files, intake)
+    return _sequence_options(files, intake)
 
+
+def _matrix_options(files: Files, intake: Intake) -> list[Node]:
+    penalty = entry(
+        "Gap penalty",
+        "For a matrix without gaps. Empty is the lowest score, or half the dearest cost.",
+        files.options.get("gap_penalty"),
+        lambda text: _set_penalty(intake, text),
+        "automatic",
+    )
+    return [labelled(penalty), _choice(files, intake, "encoding", None)]
+
+
+def _sequence_options(files: Files, intake: Intake) -> list[Node]:
     found = files.result and files.result.preview
     problem = files.problem or Problem("")
-    columns, asked = (
-        list(found.columns if found else problem.columns)[:MOST_COLUMNS],
-        problem.option,
-    )
+    columns = list(found.columns if found else problem.columns)[:MOST_COLUMNS]
+    asked = problem.option
     offers = {
         "sequence": [*(found.sequence_candidates if found else ()), *columns],
-        "label": [*columns, "file name"],
+        "label": [*columns, FILE_NAME],
         "ids": columns,
         "group": columns,
         "order": columns,
@@ -107,7 +112,8 @@ def _choice(
     given = files.options.get(name)
     values: list[Any] = [None]
     for value in (*offers, *VALUE_WORDS.get(name, ()), given):
-        values += [] if value in values else [value]
+        if value not in values:
+            values.append(value)
     texts = [value_text(name, value) for value in values]
     if given is None and found is not None:
         texts[0] = f"{value_text(name, found)} (auto)"

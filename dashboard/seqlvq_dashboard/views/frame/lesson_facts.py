@@ -7,10 +7,12 @@ from itertools import combinations
 
 import numpy as np
 
+from seqlvq.layout import edit_name, symbol_name
+
 from ...session.kernel_bench import Measures
 from ...session.kernel_worker import is_current, outcome_of
 from ...session.state import State
-from ..parts.words import edit_name, number, percent, spelled, symbol_name
+from ..parts.words import number, percent, spelled
 from ..tabs.inspection import Inspection, inspect
 
 PENDING = "…"
