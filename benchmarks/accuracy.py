@@ -6,10 +6,8 @@ import time
 from pathlib import Path
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import cross_val_score
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import SVC
 
 import seqlvq
 from common import duration, row, table
@@ -49,18 +47,13 @@ def edit_svm(train, test):
     return svm.score(np.exp(-gamma * outer**power), test.label_codes(train.classes))
 
 
-def gram_svm(train, test):
-    grams = TfidfVectorizer(analyzer="char", ngram_range=(1, 5), lowercase=False)
-    svm = make_pipeline(grams, LinearSVC(random_state=0)).fit(train.sequences, train.labels)
-    return svm.score(test.sequences, test.labels)
-
-
 def chromosomes():
     splits = there_and_back()
     table("22 chromosomes, a to b and back", "learner", "a to b", "b to a", "mean")
     learners = {
         "fixed costs": Settings(rule="fixed"),
         "defaults": Settings(),
+        "blend": Settings(blend=True),
         "500 landmarks": Settings(landmarks=500),
         "2 prototypes a class": Settings(prototypes_per_class=2),
     }
@@ -68,19 +61,6 @@ def chromosomes():
     scores["RBF SVM on unit edit distance"] = [edit_svm(*split) for split in splits]
     for name, found in scores.items():
         row(name, *(f"{100 * score:.2f}" for score in (*found, np.mean(found))))
-
-
-def cross_validation():
-    columns = "fixed costs", "defaults", "balanced", "edit SVM", "n-gram SVM"
-    table("5-fold cross-validation", "data", *columns)
-    files = sorted((Path(os.environ["SEQLVQ_DATA"]) / "sets").glob("*.tsv"))
-    sets = {"digits": seqlvq.load("digits")} | {file.stem: seqlvq.read(file) for file in files}
-    for name, data in sets.items():
-        folds = data.folds(5)
-        fixed, learned = evaluate(folds, Settings(rule="fixed")), evaluate(folds)
-        svms = [np.mean([svm(*fold) for fold in folds]) for svm in (edit_svm, gram_svm)]
-        ours = percent(fixed), percent(learned), percent(learned, "balanced_accuracy")
-        row(name, *ours, *(f"{100 * score:.1f}" for score in svms))
 
 
 def soft_promoters():
@@ -118,9 +98,7 @@ def rules():
             row(name, "per class" if per_class else "global", *cells)
 
 
-PARTS = {
-    part.__name__: part for part in (chromosomes, cross_validation, soft_promoters, decay, rules)
-}
+PARTS = {part.__name__: part for part in (chromosomes, soft_promoters, decay, rules)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

@@ -18,8 +18,8 @@ from .io.atomic import write_atomically
 from .io.model_file import PathOrBytes
 from .training.experiment import without_weightless
 from .training.model import Model
+from .training.model_storage import model_bytes, read_model
 from .training.settings import Settings
-from .training.storage import model_bytes, read_model
 from .training.trainer import Trainer
 
 _DEFAULT = Settings()
@@ -40,6 +40,7 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
     None, "balanced" or a dict. `start_costs` is `Costs`, Biopython's matrix or a name such as
     "BLOSUM62". Fitting sets `classes_`, `costs_`, `class_costs_`, `exemplars_` and `model_`.
     With a `kernel`, which `fit` fits anew, there are no costs: those two are None.
+    With `blend`, `blend_` is the learned weight of each part; otherwise it is None.
     """
 
     def __init__(
@@ -47,6 +48,7 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
         rule: str = _DEFAULT.rule,
         epochs: int = 10,
         *,
+        blend: bool = _DEFAULT.blend,
         prototypes_per_class: int = _DEFAULT.prototypes_per_class,
         per_class_costs: bool = _DEFAULT.per_class_costs,
         landmarks: int | None = _DEFAULT.landmarks,
@@ -99,7 +101,7 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
 
     def _adopt(self, model: Model, settings: Settings, epochs: int) -> Self:
         self.model_, self.settings_, self.epochs_ = model, settings, epochs
-        self.classes_ = model.classes
+        self.classes_, self.blend_ = model.classes, model.weights
         self.costs_: Costs | None = None
         self.class_costs_: dict[Any, Costs] | None = None
         if model.kernel is None:

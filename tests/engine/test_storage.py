@@ -25,6 +25,7 @@ SETTINGS = [
     Settings(per_class_costs=True, prototypes_per_class=2, landmarks=5),
     Settings(beta=2, start_costs=Costs.unit(["a", "other"], 0.3, 0.7)),
     Settings.paper(hebbian_every=2),
+    Settings(blend=True, landmarks=6),
 ]
 sequences = st.text("ab\0é=\ud800", min_size=1, max_size=6) | st.lists(
     st.sampled_from(["a", "X Y", "-"]), min_size=1, max_size=4
@@ -98,9 +99,13 @@ def test_an_epoch_that_version_1_did_not_keep_is_not_made_up():
 
 @pytest.mark.parametrize(
     ("name", "epochs", "margins"),
-    [("version-2", 3, [0.020023, 0.005343]), ("version-2-kernel", 2, [-0.092381, -0.086079])],
+    [
+        ("version-2", 3, [0.020023, 0.005343]),
+        ("version-2-kernel", 2, [-0.092381, -0.086079]),
+        ("version-3-blend", 3, [0.090196, 0.015304]),
+    ],
 )
-def test_version_2_opens_whole(name, epochs, margins):
+def test_later_versions_open_whole(name, epochs, margins):
     path = VERSION_1.with_name(f"{name}.seqlvq")
     run = load_run(path)
     assert [snapshot.epoch for snapshot in run.history.snapshots] == list(range(epochs + 1))
@@ -131,9 +136,9 @@ def test_other_files_are_refused(content):
 
 def test_a_newer_file_asks_for_an_upgrade():
     content = rewritten(
-        VERSION_1.read_bytes(), "header.json", lambda h: json.dumps(json.loads(h) | {"version": 3})
+        VERSION_1.read_bytes(), "header.json", lambda h: json.dumps(json.loads(h) | {"version": 4})
     )
-    with pytest.raises(InputError, match="version 3.*Upgrade"):
+    with pytest.raises(InputError, match="version 4.*Upgrade"):
         load_model(content)
 
 

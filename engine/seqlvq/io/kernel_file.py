@@ -8,7 +8,7 @@ from dataclasses import asdict
 import numpy as np
 
 from .. import kernels
-from ..data.alphabet import Alphabet
+from ..data.alphabet import Alphabet, Symbols
 from ..kernels.base import Kernel
 from ..kernels.hmm import HMM
 from ..kernels.probabilities import Probabilities
@@ -27,13 +27,7 @@ def describe_kernel(kernel: Kernel) -> tuple[Header, Arrays]:
     }
     arrays = kernel.choices()
     if hmm := getattr(kernel, "hmm_", None):
-        probabilities = asdict(hmm.model_)
-        header["hmm"] = {
-            "parameters": hmm.plain_parameters(),
-            "symbols": list(hmm.alphabet_),
-            "topology": probabilities.pop("topology"),
-            "history": hmm.history_,
-        }
+        header["hmm"], probabilities = describe_hmm(hmm)
         arrays |= probabilities
     return header, arrays
 
@@ -42,13 +36,27 @@ def restore_kernel(header: Header, arrays: Arrays) -> Kernel:
     require(header["class"] in _KINDS and all(np.isfinite(a).all() for a in arrays.values()))
     kernel = getattr(kernels, header["class"])(**header["parameters"])
     if saved := header["hmm"]:
-        start, moves, emissions = (arrays[key] for key in ("start", "moves", "emissions"))
-        require(start.shape == moves.shape[1:] and start.ndim == 1)
-        require(emissions.shape == (len(saved["symbols"]), len(start)))
-        require(len(moves) == len(start) or (saved["topology"] != "ergodic" and len(moves) <= 8))
-        model = Probabilities(start, moves, emissions, saved["topology"])
-        pool = header["sequences"] + header["unlabelled"]
-        kernel.hmm = HMM(**saved["parameters"]).restore(
-            model, Alphabet(saved["symbols"]), pool, saved["history"]
-        )
+        kernel.hmm = restore_hmm(saved, arrays, header["sequences"] + header["unlabelled"])
     return kernel.restore(header["sequences"], header["unlabelled"], arrays)
+
+
+def describe_hmm(hmm: HMM) -> tuple[Header, Arrays]:
+    probabilities = asdict(hmm.model_)
+    header = {
+        "parameters": hmm.plain_parameters(),
+        "symbols": list(hmm.alphabet_),
+        "topology": probabilities.pop("topology"),
+        "history": hmm.history_,
+    }
+    return header, probabilities
+
+
+def restore_hmm(header: Header, arrays: Arrays, sequences: list[Symbols]) -> HMM:
+    start, moves, emissions = parts = [arrays[key] for key in ("start", "moves", "emissions")]
+    require(all(np.isfinite(part).all() for part in parts))
+    require(start.shape == moves.shape[1:] and start.ndim == 1)
+    require(emissions.shape == (len(header["symbols"]), len(start)))
+    require(len(moves) == len(start) or (header["topology"] != "ergodic" and len(moves) <= 8))
+    model = Probabilities(start, moves, emissions, header["topology"])
+    hmm = HMM(**header["parameters"])
+    return hmm.restore(model, Alphabet(header["symbols"]), sequences, header["history"])

@@ -15,7 +15,7 @@ import numpy as np
 from .. import limits
 from ..errors import InputError
 
-FORMAT, VERSION = "seqlvq", 2
+FORMAT, VERSION = "seqlvq", 3
 PathOrBytes = str | os.PathLike[str] | bytes
 Header = dict[str, Any]
 Arrays = dict[str, np.ndarray]
@@ -86,6 +86,8 @@ def _current(header: Header) -> Header:
         )
     if header["version"] == 1:
         _upgrade_version_1(header)
+    if header["version"] <= 2:
+        header["model"]["blend"] = None
     return header
 
 

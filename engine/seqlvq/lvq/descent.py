@@ -47,12 +47,8 @@ class Descent:
         slope = sum(np.bincount(index, by_log, len(values)) for index in indices)
         slope = slope + prior * penalties * values
 
-        steps = self.steps + 1
-        mean = _MOMENTUM * mean + (1 - _MOMENTUM) * slope
-        square = _MEMORY * square + (1 - _MEMORY) * slope**2
         # The prior's curvature joins Adam's divisor: a weak gradient then makes a small step.
-        divisor = np.sqrt(square / (1 - _MEMORY**steps)) + prior * penalties * rate + 1e-12
-        change = -rate / (1 + self.steps / _HALVING) * mean / (1 - _MOMENTUM**steps) / divisor
+        change, mean, square = adam(slope, mean, square, self.steps, rate, prior * penalties * rate)
         change[2 : 2 + len(free)] /= 2  # each cost has two symbols
 
         moved = self.costs * np.exp(sum(change[i] for i in indices)).reshape(self.costs.shape)
@@ -60,13 +56,29 @@ class Descent:
         if freeze == "nothing":  # only ratios matter, so fix the scale
             moved *= typical / (moved[:, free].mean() or 1.0)
         costs = np.where(free, np.clip(moved, typical / 100, typical * 100), self.costs)
-        return Descent(costs, np.array([values + change, mean, square], np.float32), steps)
+        return Descent(costs, np.array([values + change, mean, square], np.float32), self.steps + 1)
 
     def published(self, used: int, freeze: str, current: np.ndarray) -> np.ndarray:
         """The free costs on the grid; the others as they are in `current`."""
         unit = 2.0 ** np.round(np.log2(self._typical(used))) / GRID
         free = free_entries(self.costs.shape[1], used, freeze)
         return np.where(free, np.maximum(np.round(self.costs / unit), 1) * unit, current)
+
+
+def adam(
+    slope: np.ndarray,
+    mean: np.ndarray,
+    square: np.ndarray,
+    taken: int,
+    rate: float,
+    damping: np.ndarray | float,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The change after `taken` earlier steps, at a falling rate, and the new running means."""
+    mean = _MOMENTUM * mean + (1 - _MOMENTUM) * slope
+    square = _MEMORY * square + (1 - _MEMORY) * slope**2
+    divisor = np.sqrt(square / (1 - _MEMORY ** (taken + 1))) + damping + 1e-12
+    change = -rate / (1 + taken / _HALVING) * mean / (1 - _MOMENTUM ** (taken + 1)) / divisor
+    return change, mean, square
 
 
 def free_entries(size: int, used: int, freeze: str = "nothing") -> np.ndarray:

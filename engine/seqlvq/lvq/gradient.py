@@ -2,8 +2,7 @@
 
 The derivative by the table of distances is W = F A' times the saturation's slope, with A the
 coefficients and F the samples' pulls. The derivative by the costs is the sum, over all pairs, of
-W times the pair's edit counts. Where that is too much work, it is estimated from a
-sample.
+W times the pair's edit counts. Where that is too much work, it is estimated from a sample.
 """
 
 from collections.abc import Callable
@@ -17,7 +16,7 @@ from ..compiled import compiled
 from ..data.alphabet import Encoded
 from ..progress import as_part
 from ..threads import parallel_map, row_blocks
-from .prototypes import Task
+from .prototypes import Task, by_table
 from .sampling import chances, draw, thin_blocks
 from .saturation import Saturation
 
@@ -67,8 +66,7 @@ class Pairs:
         `distances(rows)` gives those samples' distances to the landmarks.
         """
         landmarks, lengths = self.task.landmarks, self.samples.lengths + 1.0
-        factor = pulls.copy()
-        factor[landmarks] -= coefficients * (pulls.sum(axis=0) / 2)  # through the spreads
+        factor = by_table(pulls, coefficients, landmarks)
         masses = np.linalg.norm(factor, axis=1).astype(float)
         masses += masses.mean() / 4 or 1  # the reach depends on every row
         scales = draw(chances(masses, np.ones(len(masses)), budget.entries / len(landmarks)), rng)

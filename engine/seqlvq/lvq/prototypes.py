@@ -70,6 +70,13 @@ def spreads(mixed: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
     return np.einsum("lp,lp->p", mixed, coefficients) / 2
 
 
+def by_table(pulls: np.ndarray, coefficients: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+    """F, such that `F @ coefficients.T` is the derivative by the table of a cost with `pulls`."""
+    factor = pulls.copy()
+    factor[landmarks] -= coefficients * (pulls.sum(axis=0) / 2)  # through the spreads
+    return factor
+
+
 @compiled
 def _pulled(table: np.ndarray, pulls: np.ndarray) -> np.ndarray:
     """`pulls.T @ table`, for pulls that are mostly 0."""
@@ -96,9 +103,7 @@ class Space:
     loss: Loss
     symmetric: bool = False  # among the landmarks
     n_jobs: int | None = None
-    settled: dict[float, np.ndarray] = field(
-        default_factory=dict
-    )  # the best coefficients, by prior
+    settled: dict[float, np.ndarray] = field(default_factory=dict)  # best coefficients, by prior
     _last: list[np.ndarray] = field(default_factory=list)
 
     def cost(self, distances: np.ndarray) -> tuple[float, np.ndarray]:

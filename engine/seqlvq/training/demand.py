@@ -8,6 +8,7 @@ import numpy as np
 from .. import limits
 from ..lvq.gradient import EPOCH
 from ..threads import thread_count
+from .blend import HMM_VALUES
 from .experiment import Experiment
 from .settings import Settings
 
@@ -55,6 +56,9 @@ class Demand:
             working += entries * (320 if settings.rule == "gradient" else 200)  # with their history
             longest = int(max(train.max(), test.max(initial=0)))
             working += _alignment_bytes(experiment, settings, longest, thread_count(n_jobs))
+        if aligned and settings.blend:
+            held += _blend_bytes(len(train), len(test), landmarks)
+            working += 8 * len(landmarks) * max(len(landmarks), 1024)  # a kernel matrix, in doubles
         return cls(
             rules[settings.rule],
             pairs * cell,
@@ -86,6 +90,14 @@ def _table_bytes(train: int, test: int, landmarks: int, prototypes: int) -> tupl
     partial_sums = coefficients * (train * landmarks // 2**21)
     search = 24 * coefficients + partial_sums + 24 * train * prototypes
     return held, max(raw_table, search) + 12 * min(train * landmarks, int(EPOCH.entries))
+
+
+def _blend_bytes(train: int, test: int, landmarks: np.ndarray) -> int:
+    """For the four kernels' tables and the sum, and for the features of landmarks this long."""
+    symbols = int(landmarks.sum()) + 2 * len(landmarks)
+    kmers = 8 * 48 * symbols  # of 8 lengths at each position
+    hidden = 8 * min(512 * symbols, HMM_VALUES)
+    return 5 * 4 * (train + test) * len(landmarks) + kmers + hidden
 
 
 def _alignment_bytes(experiment: Experiment, settings: Settings, longest: int, threads: int) -> int:

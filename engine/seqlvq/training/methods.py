@@ -4,6 +4,7 @@ from importlib.metadata import version
 from typing import Any
 
 from ..data.dataset import Dataset
+from ..errors import counted
 from ..kernels.catalogue import KERNELS, recognise
 from .history import History
 from .run import Run
@@ -33,21 +34,17 @@ def methods(run: Run | History, credit: str = "") -> str:
     return "\n".join([" ".join(parts), "", "References", *references, ""])
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _data(history: History, credit: str) -> str:
     parts = [data for data in (history.train, history.test) if data]
     sequences = [sequence for data in parts for sequence in data.sequences]
     lengths = sorted({min(map(len, sequences)), max(map(len, sequences))})
     classes = set().union(*(data.classes.tolist() for data in parts))
     name = f' "{history.train.name}"' if history.train.name else ""
-    symbols = _counted(len(set().union(*sequences)), "symbol")
+    symbols = counted(len(set().union(*sequences)), "symbol")
     kind = "simulated sequence" if history.experiment.simulated else "sequence"
     return (
         f"The data set{name}{f' ({credit})' if credit else ''} held "
-        f"{_counted(len(sequences), kind)} in {len(classes):,} classes, of length "
+        f"{counted(len(sequences), kind)} in {len(classes):,} classes, of length "
         f"{' to '.join(map(str, lengths))}, over {symbols}."
     )
 
@@ -69,18 +66,30 @@ def _method(history: History) -> tuple[str, list[str]]:
         f"With seqlvq {version('seqlvq')}, a relational GLVQ classifier (Mokbel, Paassen and "
         f"Hammer, 2014) with {len(last.model.spreads):,} prototypes on "
         f"{_landmarks(last.model.landmarks, history.train)} was trained for "
-        f"{_counted(last.epoch, 'epoch')}"
+        f"{counted(last.epoch, 'epoch')}"
     )
     if (kernel := last.model.kernel) is None:
         kind = "soft global" if last.settings.beta else "global"
         matrices = "each class" if last.settings.per_class_costs else "all classes"
         text = f"{opening}, on {kind} alignment with one cost matrix for {matrices}."
-        return f"{text} {_RULES[last.settings.rule]}", [_MOKBEL]
+        text = f"{text} {_RULES[last.settings.rule]}"
+        if weights := last.model.weights:
+            return f"{text} {_blend(weights)}", sorted([_MOKBEL, _LAHTI, _TSUDA])
+        return text, [_MOKBEL]
     name, options = recognise(kernel)
     values = _listed({option: getattr(options, option) for option in KERNELS[name].options})
     cited, reference = ("Seeger", _SEEGER) if name.startswith("mi-") else ("Tsuda et al.", _TSUDA)
     text = f'{opening}, on the kernel "{KERNELS[name].title}" (see {cited}, 2002; Lahti, 2004)'
     return f"{text} with {values}.", sorted([_MOKBEL, _LAHTI, reference])
+
+
+def _blend(weights: dict[str, float]) -> str:
+    shares = ", ".join(f"{name} {weight:.2f}" for name, weight in weights.items())
+    return (
+        "The alignment was blended with tf-idf k-mer counts (k = 1 to 2, and 3 to 8) and with the "
+        "marginalized pair-count and Fisher kernels of an HMM (see Tsuda et al., 2002; Lahti, "
+        f"2004), under weights learned on the training data: {shares}."
+    )
 
 
 def _landmarks(landmarks: Dataset, train: Dataset) -> str:

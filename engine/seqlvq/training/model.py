@@ -17,6 +17,7 @@ from ..lvq.glvq import margins
 from ..lvq.prototypes import mix
 from ..lvq.saturation import Saturation
 from ..threads import row_blocks, serial_blas
+from .blend import Blend
 from .dissimilarities import AlignmentCost, Dissimilarity, KernelDistance
 from .familiarity import Familiarity
 
@@ -57,7 +58,23 @@ class Model:
         return self.dissimilarity.kernel if isinstance(self.dissimilarity, KernelDistance) else None
 
     @property
+    def blend(self) -> Blend | None:
+        return self.dissimilarity if isinstance(self.dissimilarity, Blend) else None
+
+    @property
+    def weights(self) -> dict[str, float] | None:
+        """The weight of each part of a blend; they sum to 1. None without a blend."""
+        return self.blend.shares if self.blend else None
+
+    @property
+    def alignment_saturation(self) -> Saturation:
+        """What levels the alignment off. A blend does that before it adds the kernels."""
+        return self.blend.saturation if self.blend else self.saturation
+
+    @property
     def alignment(self) -> AlignmentCost:
+        if self.blend:
+            return self.blend.alignment
         if not isinstance(self.dissimilarity, AlignmentCost):
             raise InputError("This run is on a kernel, so it has no costs.")
         return self.dissimilarity

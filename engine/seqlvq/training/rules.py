@@ -19,7 +19,7 @@ from .tables import Tables
 class Learned(NamedTuple):
     """What a rule hands to the prototypes' part of an epoch."""
 
-    dissimilarity: Dissimilarity
+    dissimilarity: Dissimilarity  # of a blend, only its alignment
     prototypes: Prototypes
     descent: Descent | None
 
@@ -33,7 +33,7 @@ class CostRule:
 
 
 def _keep(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learned:
-    return Learned(last.model.dissimilarity, last.prototypes, last.descent)
+    return Learned(tables.plain.dissimilarity, last.prototypes, last.descent)
 
 
 def _free(last: Snapshot) -> np.ndarray:
@@ -43,7 +43,7 @@ def _free(last: Snapshot) -> np.ndarray:
 
 def _hebbian_rates(last: Snapshot) -> np.ndarray:
     """Pulls are by the dissimilarity; the saturation's usual slope turns them into costs."""
-    rate = last.settings.hebbian_rate * last.model.saturation.usual_slope
+    rate = last.settings.hebbian_rate * last.model.alignment_saturation.usual_slope
     return hebbian_rates(_free(last), rate, len(last.experiment.symbols))
 
 
@@ -66,24 +66,22 @@ def gradient_at(
         alignment.beta,
         n_jobs,
     )
-    return pairs.gradient(pulls, coefficients, last.model.saturation, distances, budget, rng)
+    saturation, blend = last.model.alignment_saturation, last.model.blend
+    gradient = pairs.gradient(pulls, coefficients, saturation, distances, budget, rng)
+    # Whatever its weight, the alignment's costs stand against their prior as they would alone.
+    return gradient / blend.means[0] if blend else gradient
 
 
 def _descend(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learned:
-    settings, alignment, task = last.settings, last.model.alignment, last.experiment.task
+    settings, alignment = last.settings, last.model.alignment
     if settings.cost_rate == 0:
         return _keep(last, tables, rng)
     prototypes = last.prototypes
     if last.epoch == 0:  # the gradient needs fitted prototypes
         prototypes = tables.moved(prototypes, settings, rng)
-    coefficients = prototypes.coefficients
-    cost, pulls = tables.space.cost(tables.held_out_distances(coefficients))
-    gradient = gradient_at(
-        last, coefficients, pulls, tables.distances.__getitem__, rng, EPOCH, tables.n_jobs
-    )
-    # Descend on the logarithm of a loss that nears 0 when no call is close: clean data then
-    # outweighs the prior, and noisy data, whose loss stays high, does not.
-    gradient /= tables.space.loss.excess(cost / task.weights.sum())
+    coefficients, distances = prototypes.coefficients, tables.plain.distances.__getitem__
+    pulls = tables.log_pulls(coefficients)
+    gradient = gradient_at(last, coefficients, pulls, distances, rng, EPOCH, tables.n_jobs)
     current, free = alignment.matrices, (len(last.experiment.symbols), settings.freeze)
     descent = last.descent or Descent.start(current)
     descent = descent.step(gradient, *free, settings.cost_rate, settings.cost_prior)
@@ -96,14 +94,12 @@ def _gradient_slope(last: Snapshot, row: int, own_pulls: np.ndarray) -> np.ndarr
     pulls[row] = own_pulls
 
     def table(rows: np.ndarray) -> np.ndarray:
-        return model.landmark_distances(
-            [train.sequences[row] for row in np.arange(len(train))[rows]]
-        )
+        sequences, landmarks = train.take(rows).sequences, model.landmarks
+        return model.alignment.distances(sequences, landmarks.sequences, landmarks.label_codes())
 
     rng = last.settings.generator(last.epoch, row)
-    return gradient_at(last, model.coefficients, pulls, table, rng, GLANCE).sum(axis=0) * _free(
-        last
-    )
+    gradient = gradient_at(last, model.coefficients, pulls, table, rng, GLANCE)
+    return gradient.sum(axis=0) * _free(last)
 
 
 def _hebbian(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learned:

@@ -17,7 +17,7 @@ from . import storage
 from .history import Change, History
 from .settings import LIVE, Settings
 from .snapshot import Snapshot
-from .trainer import Trainer
+from .trainer import Trainer, starts_as_fixed
 
 if TYPE_CHECKING:
     from ..kernels.base import Kernel
@@ -39,8 +39,7 @@ class Run:
         kernel: Kernel | None = None,
         n_jobs: int | None = None,
     ) -> None:
-        per_class = settings is not None and settings.per_class_costs
-        aligns_again = baseline and (per_class or kernel is not None)
+        aligns_again = baseline and not starts_as_fixed(settings or Settings(), kernel)
         learner, fixed = stretches(1, 1 if aligns_again else 0)
         with learner:
             self._trainers = [Trainer(train, test, settings, kernel=kernel, n_jobs=n_jobs)]
@@ -149,6 +148,9 @@ class Run:
             if last.settings.per_class_costs:
                 parts.append(markup.line("The mean of the classes' costs:"))
             parts.append(markup.cost_table(last.costs.names, last.costs.matrix))
+        if weights := last.model.weights:
+            shares = [(name, f"{weight:.0%}") for name, weight in weights.items()]
+            parts.append(markup.table(("part of the blend", "weight"), shares))
         title = f"Run on {self.history.train.name or 'sequences'} at epoch {last.epoch:,}"
         return markup.card(title, *parts, simulated=last.experiment.simulated)
 

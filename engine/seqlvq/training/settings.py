@@ -15,7 +15,7 @@ LIVE = ("cost_rate", "prototype_rate", "hebbian_rate", "hebbian_every", "freeze"
 
 COST_SETTINGS = (
     *("rule", "cost_rate", "hebbian_rate", "hebbian_every", "cost_prior", "freeze"),
-    *("per_class_costs", "start", "start_costs", "beta"),
+    *("per_class_costs", "start", "start_costs", "beta", "blend"),
 )
 """The settings of alignment and its costs, which have no effect on a kernel."""
 
@@ -55,6 +55,9 @@ class Settings(Options):
     cost_prior = _number(100.0, (0, 10_000), "Holds a cost near its start until the data disagree.")
     hebbian_every = param.Integer(1, bounds=(1, 100), doc="Epochs between Hebbian updates.")
 
+    blend = param.Boolean(
+        False, doc="Add k-mer counts and generative kernels to the alignment, with learned weights."
+    )
     prototypes_per_class = param.Integer(1, bounds=(1, 20), doc="Prototypes for each class.")
     prototype_update = param.Selector(
         objects=["batch", "online"],
@@ -130,8 +133,8 @@ class Settings(Options):
         return unused
 
     def with_fixed_costs(self) -> "Settings":
-        """The same run with costs that stay as they start."""
-        return self.replace(rule="fixed", per_class_costs=False)
+        """The same run on alignment alone, with costs that stay as they start."""
+        return self.replace(rule="fixed", per_class_costs=False, blend=False)
 
     def generator(self, *stream: int) -> np.random.Generator:
         """Random numbers from the seed. Each epoch has a stream, so no state need be kept."""

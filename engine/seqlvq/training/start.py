@@ -33,7 +33,8 @@ def experiment(
         raise InputError(f"Training needs two classes or more, not {len(train.classes)}.")
     if not any(train.sequences):
         raise InputError("All training sequences are empty.")
-    rows = choose_landmarks(labels, train.groups, settings.landmarks, settings.generator(0))
+    wanted = settings.landmarks or usual_landmarks(len(train), settings.blend)
+    rows = choose_landmarks(labels, train.groups, wanted, settings.generator(0))
     return Experiment.of(train, test, settings, rows, sample_weight)
 
 
@@ -76,13 +77,19 @@ def costs(used: list[str], settings: Settings) -> Costs:
     return Costs(Alphabet(used), standard.matrix * (1 + noise / 100))  # the noise breaks ties
 
 
-def choose_landmarks(
-    labels: np.ndarray, groups: np.ndarray, wanted: int | None, rng: np.random.Generator
-) -> np.ndarray:
-    """Sorted training rows: all of a small set, else a stratified sample that avoids repeats."""
-    size = len(labels)
+def usual_landmarks(size: int, blend: bool) -> int:
+    """How many a training set of this size gets; all of it, if that is fewer."""
     affordable = limits.MATRIX_CELLS // 2 // size  # the other half is for a test set
-    wanted = wanted or min(max(USUAL_LANDMARKS, ALL_LANDMARKS_UP_TO**2 // size), affordable)
+    if blend:  # it holds seven tables for alignment's two
+        affordable //= 4
+    return min(max(USUAL_LANDMARKS, ALL_LANDMARKS_UP_TO**2 // size), affordable)
+
+
+def choose_landmarks(
+    labels: np.ndarray, groups: np.ndarray, wanted: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Sorted training rows: all, or a stratified sample of `wanted` that avoids repeats."""
+    size = len(labels)
     if wanted >= size:
         return np.arange(size)
     # Each class queues its rows. A place counts less in a large class, but only by the square

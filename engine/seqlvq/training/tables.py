@@ -1,6 +1,6 @@
 """The large arrays that follow from a dissimilarity, and moving the prototypes on them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,12 +18,44 @@ from .settings import Settings
 PRIORS = (50.0, 7.0, 1.0, 0.15, 0.02)
 
 
-@dataclass(frozen=True, eq=False)
+def table_mean(table: np.ndarray) -> float:
+    """Or 1, if all is 0."""
+    return float(table.sum(axis=1).sum(dtype=np.float64)) / table.size or 1.0
+
+
 class Tables:
-    experiment: Experiment
-    dissimilarity: Dissimilarity
-    settings: Settings  # of which only those count that cannot change during a run
-    n_jobs: int | None
+    """Each is worked out on first use. Of `settings`, only those count that cannot change."""
+
+    def __init__(
+        self,
+        experiment: Experiment,
+        dissimilarity: Dissimilarity,
+        settings: Settings,
+        n_jobs: int | None,
+    ) -> None:
+        self.experiment, self.settings, self.n_jobs = experiment, settings, n_jobs
+        self._dissimilarity = dissimilarity
+
+    @property
+    def dissimilarity(self) -> Dissimilarity:
+        return self._dissimilarity
+
+    @property
+    def plain(self) -> "Tables":
+        """The tables that a cost rule works on: of a blend, those of its alignment."""
+        return self
+
+    def over(self, dissimilarity: Dissimilarity) -> "Tables":
+        """The same experiment's tables for `dissimilarity`; these, if it is theirs."""
+        if dissimilarity is self._dissimilarity:
+            return self
+        return Tables(self.experiment, dissimilarity, self.settings, self.n_jobs)
+
+    def reweighed(
+        self, prototypes: Prototypes, settings: Settings, rng: np.random.Generator
+    ) -> tuple["Tables", Prototypes]:
+        """The tables after a step of the weights, which only a blend has; and the prototypes."""
+        return self, prototypes
 
     @unlocked_property
     def distances(self) -> np.ndarray:
@@ -42,17 +74,22 @@ class Tables:
 
     @unlocked_property
     def mean(self) -> float:
-        return float(self.distances.sum(axis=1).sum(dtype=np.float64)) / self.distances.size or 1.0
+        return table_mean(self.distances)
 
     @unlocked_property
     def _nearest(self) -> np.ndarray:
         return nearest_others(self.distances, *self.experiment.task.identities())
 
     @unlocked_property
+    def levelled(self) -> np.ndarray:
+        """`distances` after saturation."""
+        return self.saturation(self.distances, self.n_jobs)
+
+    @unlocked_property
     def space(self) -> Space:
-        table, task = self.saturation(self.distances, self.n_jobs), self.experiment.task
+        task, symmetric = self.experiment.task, self.dissimilarity.symmetric
         loss = self.experiment.loss(self.saturation.typical(self.mean))
-        return Space(table, task, loss, self.dissimilarity.symmetric, self.n_jobs)
+        return Space(self.levelled, task, loss, symmetric, self.n_jobs)
 
     @unlocked_property
     def held_out(self) -> HeldOut:
@@ -60,6 +97,15 @@ class Tables:
 
     def held_out_distances(self, coefficients: np.ndarray) -> np.ndarray:
         return self.held_out(self.space.distances(coefficients)[0], coefficients)
+
+    def log_pulls(self, coefficients: np.ndarray) -> np.ndarray:
+        """The pulls of the logarithm of the held-out cost, counted from that of no close call.
+
+        Clean data then outweighs a prior, and noisy data, whose cost stays high, does not.
+        """
+        cost, pulls = self.space.cost(self.held_out_distances(coefficients))
+        excess = self.space.loss.excess(cost / self.experiment.task.weights.sum())
+        return pulls / np.float32(excess)
 
     @unlocked_property
     def test(self) -> np.ndarray | None:

@@ -15,8 +15,8 @@ from ..lvq.prototypes import Prototypes
 from ..progress import stretches
 from ..threads import serial_blas
 from . import start
+from .blend_tables import blended, tables_of
 from .demand import Demand
-from .dissimilarities import Dissimilarity
 from .model import EXEMPLARS, Model
 from .rules import RULES, Learned
 from .settings import COST_SETTINGS, LIVE, Settings
@@ -53,19 +53,23 @@ class Trainer:
         if kernel is None:
             demand.check_alignments()
         demand.check()
+        fitted = kernel is not None or settings.blend
         fitting, training, testing = stretches(
-            0 if kernel is None else demand.train_table, demand.train_table, demand.test_table
+            demand.train_table if fitted else 0, demand.train_table, demand.test_table
         )
         with fitting:
             dissimilarity = start.dissimilarity(experiment, settings, kernel)
-        self._cache: Tables | None = Tables(experiment, dissimilarity, settings, n_jobs)
+            tables = Tables(experiment, dissimilarity, settings, n_jobs)
+            if settings.blend:
+                tables = blended(tables)
+        self._cache: Tables | None = tables
         with serial_blas():
             with training:
-                means = start.prototypes(self._cache.space, settings.generator(0))
+                means = start.prototypes(tables.space, settings.generator(0))
             prototypes = Prototypes(means, means, settings.prototype_prior)
             with testing:
                 learned = Learned(dissimilarity, prototypes, None)
-                self.snapshot = _snapshot(0, self._cache, learned, settings)
+                self.snapshot = _snapshot(0, tables, learned, settings)
 
     @staticmethod
     def check(train: Dataset, test: Dataset | None, settings: Settings) -> None:
@@ -86,7 +90,7 @@ class Trainer:
     def with_fixed_costs(self) -> Trainer:
         """A trainer that has the same start as this one, and whose costs stay as they start."""
         last, fixed = self.snapshot, self.settings.with_fixed_costs()
-        if last.epoch or last.model.kernel is not None or self.settings.per_class_costs:
+        if last.epoch or not starts_as_fixed(self.settings, last.model.kernel):
             return Trainer(self.train, self.test, fixed, n_jobs=self.n_jobs)
         twin = Trainer.resume(replace(last, settings=fixed), self.n_jobs)
         twin._cache = self._cache
@@ -112,24 +116,25 @@ class Trainer:
         return self.snapshot.settings
 
     def step(self) -> Snapshot:
-        """One epoch: the costs take a step, and the prototypes follow."""
+        """One epoch: the costs and a blend's weights take a step, and the prototypes follow."""
         last, settings, epoch = self.snapshot, self.settings, self.snapshot.epoch + 1
         limits.check(epoch, limits.EPOCHS, "epochs", "Start a new run.")
         rng = settings.generator(epoch)
         recalling, costs, training, moving, testing = stretches(*self.epoch_parts())
         with serial_blas():
             with recalling:
-                tables = self._tables(last.model.dissimilarity).filled()
+                tables = self._tables().filled()
             with costs:
                 learned = RULES[settings.rule].step(last, tables, rng)
-            tables = self._tables(learned.dissimilarity)
+                tables, prototypes = tables.reweighed(learned.prototypes, settings, rng)
+            tables = self._cache = tables.over(learned.dissimilarity)
             with training:
                 tables.filled()
             with moving:
-                moved = tables.moved(learned.prototypes, settings, rng)
+                moved = tables.moved(prototypes, settings, rng)
             learned = learned._replace(prototypes=moved)
             still = learned.prototypes.coefficients is last.model.coefficients and last.held_out
-            if still and learned.dissimilarity is last.model.dissimilarity:
+            if still and tables.dissimilarity is last.model.dissimilarity:
                 self.snapshot = replace(last, epoch=epoch, prototypes=learned.prototypes)
             else:
                 with testing:
@@ -139,7 +144,7 @@ class Trainer:
     def epoch_parts(self) -> list[float]:
         """The work in each part of the next `step`, by which it reports its progress."""
         demand, learns = self.demand, self.settings.rule != "fixed"
-        kept = self._cache and self._cache.dissimilarity is self.snapshot.model.dissimilarity
+        kept = self._cache and self._cache.over(self.snapshot.model.dissimilarity) is self._cache
         return [
             0 if kept else demand.train_table,
             demand.costs,
@@ -177,7 +182,8 @@ class Trainer:
         training, testing = stretches(self.demand.train_table, self.demand.test_table)
         with serial_blas():
             with training:
-                tables = self._tables(alignment).filled()
+                tables = self._cache = self._tables().over(alignment)
+                tables.filled()
             with testing:
                 self.snapshot = _snapshot(last.epoch, tables, learned, last.settings)
         return self.snapshot
@@ -185,12 +191,17 @@ class Trainer:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_cache": None}  # a copy makes its own tables if it ever needs them
 
-    def _tables(self, dissimilarity: Dissimilarity) -> Tables:
-        """The tables are kept for as long as the dissimilarity stays the same."""
-        if self._cache is None or self._cache.dissimilarity is not dissimilarity:
-            experiment = self.snapshot.experiment
-            self._cache = Tables(experiment, dissimilarity, self.settings, self.n_jobs)
+    def _tables(self) -> Tables:
+        """The snapshot's tables, which are kept for as long as the dissimilarity stays the same."""
+        last, dissimilarity = self.snapshot, self.snapshot.model.dissimilarity
+        known = self._cache or tables_of(last.experiment, dissimilarity, last.settings, self.n_jobs)
+        self._cache = known.over(dissimilarity)
         return self._cache
+
+
+def starts_as_fixed(settings: Settings, kernel: Kernel | None) -> bool:
+    """Whether a run's first tables can serve the run with fixed costs too."""
+    return kernel is None and not (settings.per_class_costs or settings.blend)
 
 
 def _snapshot(epoch: int, tables: Tables, learned: Learned, settings: Settings) -> Snapshot:
@@ -201,7 +212,7 @@ def _snapshot(epoch: int, tables: Tables, learned: Learned, settings: Settings) 
     ranks = np.minimum(np.arange(EXEMPLARS)[:, None], task.own.sum(axis=0) - 1)
     exemplars = np.take_along_axis(np.argsort(own, axis=0, kind="stable"), ranks, axis=0).T
     model = Model(
-        learned.dissimilarity,
+        tables.dissimilarity,
         tables.saturation,
         experiment.landmarks,
         coefficients,

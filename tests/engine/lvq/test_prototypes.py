@@ -7,7 +7,7 @@ from seqlvq.lvq.batch import batch_update
 from seqlvq.lvq.glvq import Loss
 from seqlvq.lvq.online import online_update
 from seqlvq.lvq.prototypes import Space, Task
-from seqlvq.training.start import choose_landmarks
+from seqlvq.training.start import choose_landmarks, usual_landmarks
 from seqlvq.training.start import prototypes as start_prototypes
 
 LABELS = np.arange(12) % 2
@@ -97,5 +97,5 @@ def test_landmarks_cover_every_class_and_avoid_repeats():
     ("size", "expected"), [(3000, 3000), (4500, 2000), (50000, 1000), (500000, 400)]
 )
 def test_the_automatic_number_of_landmarks(size, expected):
-    rows = np.arange(size)
-    assert len(choose_landmarks(rows % 2, rows, None, np.random.default_rng(0))) == expected
+    rows, wanted = np.arange(size), usual_landmarks(size, blend=False)
+    assert len(choose_landmarks(rows % 2, rows, wanted, np.random.default_rng(0))) == expected

@@ -1,0 +1,72 @@
+"""Alignment blended with k-mer counts and generative kernels, under learned weights."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..data.alphabet import Symbols
+from ..lvq.saturation import Saturation
+from ..lvq.weights import Weights, weighted_sum
+from ..progress import stretches
+from .dissimilarities import AlignmentCost
+
+if TYPE_CHECKING:
+    from ..kernels.blended import BlendedKernels
+
+BLEND_PARTS = {
+    "alignment": "order: the learned alignment",
+    "short k-mers": "composition: single symbols and pairs, wherever they stand",
+    "long k-mers": "motifs: words of 3 to 8 symbols, wherever they stand",
+    "marginalized": "hidden context: pairs of symbols on the transitions of an HMM",
+    "fisher": "hidden context: how a sequence would change the HMM",
+}
+"""The parts of a blend, and what each of them sees."""
+
+START = (0.6, 0.1, 0.1, 0.1, 0.1)
+HMM_VALUES = 50_000_000  # in the landmarks' features; beyond that the HMM gets fewer states
+
+
+@dataclass(frozen=True, eq=False)
+class Blend:
+    """The weighted sum of the `BLEND_PARTS`, each over its mean among the training sequences."""
+
+    alignment: AlignmentCost
+    saturation: Saturation  # of the alignment alone
+    kernels: BlendedKernels
+    weights: Weights
+    means: np.ndarray
+    deviations: np.ndarray  # how much each part varies among different training sequences
+
+    def __post_init__(self) -> None:
+        self.means.flags.writeable = self.deviations.flags.writeable = False
+
+    @property
+    def symmetric(self) -> bool:
+        return self.alignment.symmetric
+
+    @property
+    def factors(self) -> np.ndarray:
+        return self.weights.values / self.means
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """The weights that the parts would need if all varied equally, summing to 1.
+
+        These can be compared. A part that finds everything equally far says nothing, at any weight.
+        """
+        sizes = self.factors * self.deviations + 1e-12
+        return dict(zip(BLEND_PARTS, (sizes / sizes.sum()).tolist(), strict=True))
+
+    def distances(
+        self, xs: list[Symbols], ys: list[Symbols], y_classes: np.ndarray, n_jobs: int | None = None
+    ) -> np.ndarray:
+        aligning, comparing = stretches(1, 1)
+        with aligning:
+            aligned = self.saturation(self.alignment.distances(xs, ys, y_classes, n_jobs), n_jobs)
+        with comparing:
+            return weighted_sum(
+                [aligned, *self.kernels.tables(xs, ys, n_jobs)], self.factors, n_jobs
+            )

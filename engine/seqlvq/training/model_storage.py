@@ -1,0 +1,142 @@
+"""What a model puts into a model file, and how it comes back out of it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..alignment.costs import Costs
+from ..data.dataset import Dataset
+from ..io.model_file import Arrays, Header, PathOrBytes, opened, pack, prefixed, require, under
+from ..lvq.saturation import Saturation
+from ..lvq.weights import Weights
+from .blend import BLEND_PARTS, Blend
+from .dissimilarities import AlignmentCost, Dissimilarity, KernelDistance
+from .model import EXEMPLARS, Model
+from .settings import Settings
+
+Restore = Callable[[Arrays, Any], tuple[Dissimilarity, Saturation]]
+"""Gives a model's measure from its arrays and its reach. The epochs of a run share one."""
+
+
+def model_bytes(model: Model, settings: Settings, epochs: int) -> bytes:
+    """A file with all that prediction needs."""
+    return pack(*describe_model(model, settings, epochs))
+
+
+def read_model(source: PathOrBytes) -> tuple[Model, Settings, int]:
+    """The model in a file, with the settings and the number of epochs that made it."""
+    with opened(source, "model/", "kernel/") as (header, arrays):
+        saved = header["model"]
+        settings, landmarks = restore_settings(saved["settings"]), Dataset(**saved["landmarks"])
+        restore = restorer(saved, under("kernel/", arrays), saved["symbols"], settings)
+        model = restore_model(restore, under("model/", arrays), saved["reach"], landmarks)
+        return model, settings, int(saved["epochs"])
+
+
+def describe_data(data: Dataset) -> Header:
+    plain = {key: getattr(data, key) for key in ("sequences", "ids", "name", "simulated")}
+    return plain | {"labels": data.labels.tolist(), "alphabet": list(data.alphabet)}
+
+
+def describe_settings(settings: Settings) -> Header:
+    values, given = settings.values(), settings.start_costs
+    if given is not None:
+        values["start_costs"] = {"alphabet": list(given.alphabet), "matrix": given.matrix.tolist()}
+    return values
+
+
+def restore_settings(values: Header) -> Settings:
+    given = values["start_costs"]
+    return Settings(**values | {"start_costs": given and Costs(**given)})
+
+
+def describe_model(model: Model, settings: Settings, epochs: int) -> tuple[Header, Arrays]:
+    saved: Header = {
+        "landmarks": describe_data(model.landmarks),
+        "symbols": list(model.symbols),
+        "kernel": None,
+        "blend": None,
+        "reach": model.alignment_saturation.reach,
+        "settings": describe_settings(settings),
+        "epochs": epochs,
+    }
+    fitted: Arrays = {}
+    if model.kernel is not None:
+        from ..io.kernel_file import describe_kernel  # brings in scikit-learn
+
+        saved["kernel"], fitted = describe_kernel(model.kernel)
+    if model.blend:
+        from ..io.kernel_file import describe_hmm
+
+        saved["blend"], fitted = describe_hmm(model.blend.kernels.hmm)
+    return {"model": saved}, prefixed("model/", model_arrays(model)) | prefixed("kernel/", fitted)
+
+
+def model_arrays(model: Model) -> Arrays:
+    names = "coefficients", "spreads", "prototype_classes", "exemplars"
+    arrays = {name: getattr(model, name) for name in names}
+    if model.kernel is None:
+        arrays["costs"] = model.alignment.matrices
+    if blend := model.blend:
+        weights = blend.weights
+        arrays |= {
+            "parts": np.array([weights.values, blend.means, blend.deviations]),
+            "weight_moments": weights.moments,
+            "weight_steps": np.array([weights.steps]),
+        }
+    return arrays
+
+
+def restorer(saved: Header, fitted: Arrays, symbols: Any, settings: Settings) -> Restore:
+    """For the model that `saved` describes: on a kernel, on a blend, or on alignment alone."""
+    require(bool(saved["blend"]) == settings.blend)
+    if saved["kernel"]:
+        from ..io.kernel_file import restore_kernel
+
+        distance = KernelDistance(restore_kernel(saved["kernel"], fitted))
+        return lambda arrays, reach: (distance, Saturation(reach))
+    aligned = alignment_restorer(symbols, settings)
+    if not saved["blend"]:
+        return aligned
+
+    from ..io.kernel_file import restore_hmm
+    from ..kernels.blended import BlendedKernels
+
+    landmarks = Dataset(**saved["landmarks"]).sequences
+    kernels = BlendedKernels(landmarks, restore_hmm(saved["blend"], fitted, landmarks))
+
+    def blended(arrays: Arrays, reach: Any) -> tuple[Blend, Saturation]:
+        parts, moments, (steps,) = (arrays[k] for k in ("parts", "weight_moments", "weight_steps"))
+        require(parts.shape == (3, len(BLEND_PARTS)) and moments.shape == (2, len(BLEND_PARTS)))
+        require(np.isfinite([*parts, *moments]).all() and parts[:2].min() > 0)
+        require(min(parts[2].min(), moments[1].min(), steps) >= 0)
+        weights = Weights(parts[0], moments, int(steps))
+        return Blend(*aligned(arrays, reach), kernels, weights, *parts[1:]), Saturation(None)
+
+    return blended
+
+
+def alignment_restorer(
+    symbols: Any, settings: Settings
+) -> Callable[[Arrays, Any], tuple[AlignmentCost, Saturation]]:
+    def aligned(arrays: Arrays, reach: Any) -> tuple[AlignmentCost, Saturation]:
+        require(len(arrays["costs"]) in (1, arrays["prototype_classes"].max() + 1))
+        costs = tuple(Costs(symbols, matrix) for matrix in arrays["costs"])
+        return AlignmentCost(costs, settings.beta), Saturation(reach)
+
+    return aligned
+
+
+def restore_model(restore: Restore, arrays: Arrays, reach: Any, landmarks: Dataset) -> Model:
+    coefficients, spreads = arrays["coefficients"], arrays["spreads"]
+    classes, exemplars = arrays["prototype_classes"], arrays["exemplars"]
+    count = len(landmarks.classes)
+    require(coefficients.shape == (len(landmarks), len(classes)) and count > 1)
+    require(spreads.shape == classes.shape and exemplars.shape == (len(classes), EXEMPLARS))
+    require(np.isfinite(coefficients).all() and np.isfinite(spreads).all())
+    require(classes.dtype == exemplars.dtype == np.int64 and (np.diff(classes) >= 0).all())
+    require(np.array_equal(np.unique(classes), np.arange(count)))
+    require(exemplars.min() >= 0 and exemplars.max() < len(landmarks))
+    require(reach is None or reach > 0)
+    return Model(*restore(arrays, reach), landmarks, coefficients, spreads, classes, exemplars)
