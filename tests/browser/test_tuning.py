@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 import seqlvq
 from dashboard_runs import reference
 from seqlvq import Settings
+from seqlvq.selection import search
 from seqlvq_dashboard.session.recipe import Recipe
 from seqlvq_dashboard.views.tabs.tuning.part import DOUBLE_CLICK
 
@@ -142,7 +143,8 @@ def test_sweeps_are_kept_and_compare_scores_the_candidate_that_is_loading(open_p
     app.sees(found.verdict)
 
 
-def test_good_settings_are_found_and_used_or_cancelled(open_page):
+def test_good_settings_are_found_and_used_or_cancelled(open_page, monkeypatch):
+    monkeypatch.setattr(search, "CHOICES", {"cost_rate": (0.15,), "sharpness": (10.0,)})
     app = open_page(tab="Tuning", cost_rate=0)
     app.press("Find good settings")
     app.enter("Epochs", "1000")

@@ -14,6 +14,7 @@ from seqlvq import plot
 from seqlvq_dashboard.session.data_choice import DataChoice
 from seqlvq_dashboard.session.kernel_bench import Fits, Outcome
 from seqlvq_dashboard.session.state import Selection
+from seqlvq_dashboard.session.tuning_state import SWEEP
 from seqlvq_dashboard.views.dialogs.figure_downloads import FIGURES
 
 BY_TITLE = {figure.title: figure for figure in FIGURES}
@@ -30,7 +31,8 @@ def test_export_draws_what_the_page_shows():
     state = state_of(run, DataChoice("replacement"), selection=Selection("train", 3, 7))
     state = replace(state, snapshot=shown, part="train", symbol_order=tuple("DCBA"))
     drawn = {one.title: one.draw(state) for one in FIGURES if one.is_ready(state)}
-    assert list(drawn) == list(BY_TITLE)[:6]
+    ready = ["Scoring matrix", "Accuracy", "Kernel matrix", "Map", "Alignment", "Confusion"]
+    assert list(drawn) == ready
     costs = layers(drawn["Scoring matrix"], "Costs")[1].dimension_values("cost")
     np.testing.assert_array_equal(costs, shown.costs.over("DCBA").matrix.ravel())
     assert column(drawn["Accuracy"], "Test", "x").tolist() == [0, 1]
@@ -54,6 +56,17 @@ def test_export_draws_the_kernels_once_they_are_measured():
     np.testing.assert_allclose(image(matrix, "Matrix"), measures.matrix, atol=1e-4)
     np.testing.assert_allclose(image(hmm, "Transitions"), measures.hmm.transitions_, atol=1e-6)
     assert f"SVM on Marginalized counts:  {measures.accuracy:.1%}" in texts(scores)
+
+
+def test_export_draws_a_tuning_result_only_beside_its_data():
+    state = state_of(plain_run(), DataChoice("replacement"))
+    ranking = seqlvq.sweep(state.train, {"cost_rate": [0.1, 0.2]}, epochs=1)
+    state = replace(state, tuning=state.tuning.with_result(SWEEP, state.recipe, ranking))
+    ready = [name for name in ("Comparison", "Search", "Sweep") if BY_TITLE[name].is_ready(state)]
+    assert ready == ["Sweep"]
+    assert texts(BY_TITLE["Sweep"].draw(state)) == texts(seqlvq.plot.sweep(ranking)) != []
+    other = replace(state, recipe=replace(state.recipe, data=DataChoice("gap")))
+    assert not BY_TITLE["Sweep"].is_ready(other)
 
 
 def test_train_writes_figures_a_replay_and_its_methods():

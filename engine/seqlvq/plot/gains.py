@@ -50,7 +50,9 @@ def gains_panel(title: str, note: str, gains: list[Gain]) -> Any:
     drawn = [layers.line("Zero", [0, 0], [-0.6, bottom], LIGHT["ink"], "dotted")]
     for row, (name, difference, clear) in enumerate(gains):
         low, mean, high = 100 * np.array([difference.low, difference.mean, difference.high])
-        colour = (UNCLEAR if not clear else GAIN if mean > 0 else LOSS).colour
+        colour = UNCLEAR.colour
+        if clear and not low <= 0 <= high:
+            colour = GAIN.colour if mean > 0 else LOSS.colour
         drawn.append(layers.line("Interval", [low, high], [row] * 2, colour))
         drawn.append(layers.dots("Gain", [(mean, row)], colour, 9, gain=[f"{name}: {difference}"]))
         reach += [low, high]
