@@ -84,9 +84,10 @@ def test_all_is_there_after_a_reload_or_a_cut_and_only_in_that_tab(open_page):
 
 
 def test_a_new_page_is_drawn_before_the_old_one_is_missed(open_page, monkeypatch):
-    monkeypatch.setattr(keeper, "_LOOK", 60)
     page = open_page(epoch=1)
     page.at_epoch(1)
+    monkeypatch.setattr(keeper, "_LOOK", 5)
+    page.page.wait_for_timeout(300)  # until the next look
     page.page.reload()
     page.at_epoch(1)
 

@@ -197,6 +197,7 @@ def test_login_behind_the_documented_https_proxy(page, tmp_path):
             stranger.add_init_script(f"Object.assign(sessionStorage, {kept})")
             stranger.goto(page.url)
             log_in(stranger, "other", "x")
+            press(stranger, "Pins")
             shows(stranger, "Pin this run, change a setting")
 
             second = page.context.new_page()
@@ -207,6 +208,7 @@ def test_login_behind_the_documented_https_proxy(page, tmp_path):
             page.context.add_cookies([cookie])
             page.reload()
             log_in(page, "student", " right ")
+            press(page, "Pins")
             shows(page, "Pin this run, change a setting")
 
 

@@ -11,7 +11,7 @@ from ...session.downloads import Download, shown_history, shown_kernel, slug
 from ...session.kernel_choice import ALIGNMENT, NAMES
 from ...session.kernel_worker import is_current, outcome_of
 from ...session.state import State
-from ...session.tuning_state import FoldsResult, SweepResult
+from ...session.tuning_state import COMPARE, FIND, SWEEP
 from ..cards import stability
 from ..tabs.hidden_states import SOURCE, states_of
 from ..tabs.inspection import inspect
@@ -83,19 +83,13 @@ def _has_hmm(state: State) -> bool:
     return bool(outcome and outcome.measures)
 
 
-def _is_of_this_data(result: SweepResult | FoldsResult | None, state: State) -> bool:
-    """The file is named after the data on the page, so an older result must not get in."""
-    return result is not None and result.recipe.data == state.recipe.data
+def _tuning_figure(title: str, help: str, kind: str, draw: Callable[[Any], Any]) -> Figure:
+    def result(state: State) -> Any:
+        """The file is named after the data on the page, so a result of others must not get in."""
+        kept = state.tuning.shown(kind)
+        return kept.result if kept and kept.recipe.data == state.recipe.data else None
 
-
-def _sweep(state: State) -> Any:
-    assert state.tuning.sweep
-    return seqlvq.plot.sweep(state.tuning.sweep.candidates, data=state.train)
-
-
-def _validation(state: State) -> Any:
-    assert state.tuning.folds
-    return seqlvq.plot.comparison(dict(state.tuning.folds.scores), data=state.train)
+    return Figure(title, help, lambda state: draw(result(state)), result)
 
 
 FIGURES = (
@@ -104,6 +98,12 @@ FIGURES = (
         "Accuracy",
         "Accuracy and the loss up to this epoch.",
         lambda state: seqlvq.plot.curves(shown_history(state)),
+    ),
+    Figure(
+        "Blend",
+        "The weights of a blend up to this epoch.",
+        lambda state: seqlvq.plot.blend(shown_history(state)),
+        lambda state: state.snapshot.model.blend,
     ),
     Figure("Kernel matrix", "The matrix that is chosen in its card.", _kernel_matrix),
     Figure(
@@ -123,16 +123,19 @@ FIGURES = (
     ),
     Figure("HMM", "The hidden states, once the Kernels tab has fitted them.", _hmm, _has_hmm),
     Figure("Kernels", "The SVM accuracies that the Kernels tab has found.", _kernels, _svm_scores),
-    Figure(
-        "Sweep",
-        "The Tuning tab's last sweep.",
-        _sweep,
-        lambda state: _is_of_this_data(state.tuning.sweep, state),
+    _tuning_figure(
+        "Comparison",
+        "What Compare found in the Tuning tab.",
+        COMPARE,
+        lambda found: seqlvq.plot.comparison(found),
     ),
-    Figure(
-        "Validation",
-        "The Tuning tab's last validation.",
-        _validation,
-        lambda state: _is_of_this_data(state.tuning.folds, state),
+    _tuning_figure(
+        "Search",
+        "What Find good settings found in the Tuning tab.",
+        FIND,
+        lambda found: seqlvq.plot.tuning(found),
+    ),
+    _tuning_figure(
+        "Sweep", "The Tuning tab's sweep.", SWEEP, lambda found: seqlvq.plot.sweep(found)
     ),
 )
