@@ -21,7 +21,7 @@ from seqlvq_dashboard.views.frame.page import Page
 from seqlvq_dashboard.views.tabs.tuning.answers import does_learning_help, is_it_the_best
 from seqlvq_dashboard.views.tabs.tuning.pin_words import data_words, settings_words
 
-QUICK = TuningState(epochs=1, n_folds=2, repeats=1, seeds=1)
+QUICK = TuningState(epochs=1, folds=2, repeats=1, seeds=1)
 
 
 def pins_of(*recipes):

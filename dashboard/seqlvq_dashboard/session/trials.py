@@ -42,7 +42,7 @@ def start(session: Session, kind: str) -> None:
 def _engine_call(state: State, kind: str) -> Callable[..., Any]:
     form, train = state.tuning, state.train
     if kind == COMPARE:
-        return partial(seqlvq.compare, train, folds=form.n_folds, repeats=form.repeats)
+        return partial(seqlvq.compare, train, folds=form.folds, repeats=form.repeats)
     if kind == FIND:
         return partial(seqlvq.tune, train, seconds=form.seconds)
     axes = form.axes(state.settings, bool(state.recipe.driver))

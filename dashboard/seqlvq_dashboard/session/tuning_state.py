@@ -41,18 +41,6 @@ class Kept:
     recipe: Recipe
     result: Any  # a Comparison, Tuning or Ranking
 
-    @property
-    def candidates(self) -> Any:
-        return self.result
-
-    @property
-    def scores(self) -> Any:
-        return self.result.evaluations
-
-
-FoldsResult = Kept
-SweepResult = Kept
-
 
 @dataclass(frozen=True)
 class Axis:
@@ -97,20 +85,12 @@ class TuningState:
     chosen: Kept | None = None  # shown in place of the latest of its kind
 
     epochs: int = 10
-    n_folds: int = 5
+    folds: int = 5
     repeats: int = 3
     seconds: int = 45
     seeds: int = 3
     first: Axis = Axis.suggested("cost_rate")
     second: Axis | None = None
-
-    @property
-    def sweep(self) -> Kept | None:
-        return self.shown(SWEEP)
-
-    @property
-    def folds(self) -> Kept | None:
-        return self.shown(COMPARE)
 
     def of_kind(self, kind: str) -> list[Kept]:
         return [one for one in self.kept if one.kind == kind]

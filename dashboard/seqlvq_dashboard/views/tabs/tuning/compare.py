@@ -21,7 +21,7 @@ class Compare(Trial):
 
     def fields(self, state: State) -> list[Node]:
         return [
-            self.count_field(state, "n_folds", "Each is held out once.", 2, 20),
+            self.count_field(state, "folds", "Each is held out once.", 2, 20),
             self.count_field(state, "repeats", "How often the folds are dealt anew.", 1, 20),
         ]
 

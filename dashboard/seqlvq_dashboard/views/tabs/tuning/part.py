@@ -40,12 +40,10 @@ class Part:
         self.store.set(tuning=replace(self.store.state.tuning, **changes))
 
     def count_field(self, state: State, name: str, help: str, least: int, most: int) -> Node:
-        label = name.removeprefix("n_")
-
         def enter(text: str) -> None:
-            self.set(**{name: limits.parse_whole(label, text, least, most)})
+            self.set(**{name: limits.parse_whole(name, text, least, most)})
 
-        return labelled(entry(label.capitalize(), help, getattr(state.tuning, name), enter))
+        return labelled(entry(name.capitalize(), help, getattr(state.tuning, name), enter))
 
     def fields(self, state: State) -> list[Node]:
         """Those that stand beside the switch."""
