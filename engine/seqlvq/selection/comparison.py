@@ -144,7 +144,7 @@ def compare(
 
 def _rivals(settings: Settings, on_kernel: bool) -> dict[str, Settings]:
     """Variants of the settings by name, without those that would repeat a run."""
-    held = settings.with_fixed_costs().replace(blend=False)
+    held = settings.with_fixed_costs()
     start = settings.start_costs and matrix_name(settings.start_costs)
     variants = {
         "fixed costs": held.replace(start=Settings().start, start_costs=None),
