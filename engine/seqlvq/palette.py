@@ -27,6 +27,9 @@ CLASS_COLOURS = [
     *("#7799dd", "#88cc55", "#e7298a", "#2f6f7f", "#c5a3e8", "#d8b58a"),
 ]
 
+# In the order of the blend's parts: k-mers in two warm shades, the HMM's kernels in two green ones.
+BLEND_COLOURS = "#4a7fe0", "#e8b04a", "#d2601a", "#6cc7a1", "#1f8a70"
+
 
 def _shades(stops: str, count: int) -> tuple[str, ...]:
     """`count` colours along evenly spaced `stops`."""

@@ -11,7 +11,8 @@ import seqlvq
 from oracles import random_sequences
 from seqlvq import AlignmentLVQ, Dataset, InputError, Run, Settings, Trainer
 from seqlvq.kernels import FisherKernel, MarginalizedCountKernel, blended
-from seqlvq.training.blend_tables import tables_of
+from seqlvq.training.blend_tables import BlendTables, KernelTables
+from seqlvq.training.tables import Tables
 
 TRAIN, TEST = seqlvq.load("coding", per_class=15).split()
 BLEND = Settings(blend=True)
@@ -41,7 +42,7 @@ def parts(model, xs):
     known = model.landmarks.sequences
     aligned = np.array([[seqlvq.align(x, y, model.costs()).distance for y in known] for x in xs])
     return [
-        1 - np.exp(-aligned / model.alignment_saturation.reach),
+        1 - np.exp(-aligned / model.blend.saturation.reach),
         kmer_table(xs, known, (1, 2)),
         kmer_table(xs, known, (3, 8)),
         hmm_table(MarginalizedCountKernel(2), xs, known),
@@ -53,7 +54,7 @@ def parts(model, xs):
 def test_the_table_is_the_weighted_sum_of_the_parts(landmarks):
     model = trained(TRAIN, BLEND.replace(landmarks=landmarks)).model
     means = [table.mean() for table in parts(model, TRAIN.sequences)]
-    shares = zip(model.blend.weights.values, parts(model, TEST.sequences), means, strict=True)
+    shares = zip(model.blend.weights, parts(model, TEST.sequences), means, strict=True)
     expected = sum(weight * table / mean for weight, table, mean in shares)
     np.testing.assert_allclose(model.dissimilarities(TEST.sequences), expected, rtol=1e-4)
 
@@ -89,9 +90,11 @@ def test_the_gradient_by_the_weights_matches_finite_differences(landmarks):
         mu = (right - wrong) / (abs(right) + abs(wrong))
         return 2 * len(mu) * np.log(np.mean(np.log(1 + np.exp(3 * mu))) + 1e-4)
 
-    weights = model.blend.weights.values
+    weights = model.blend.weights
     expected = [(log_cost(weights + h) - log_cost(weights - h)) / 2e-5 for h in 1e-5 * np.eye(5)]
-    found = tables_of(last.experiment, model.blend, last.settings, 1).gradient(model.coefficients)
+    plain = Tables(last.experiment, model.alignment, last.settings, 1)
+    kernels = KernelTables(last.experiment, model.blend.kernels, 1)
+    found = BlendTables.of(plain, kernels, weights).gradient(last.prototypes)
     np.testing.assert_allclose(found, expected, rtol=5e-3, atol=1e-2)
 
 
@@ -114,10 +117,13 @@ def test_the_weights_name_what_tells_the_classes_apart(seed):
     assert blend.test.accuracy > alone.test.accuracy + 0.2
 
 
-def test_the_scoring_matrix_keeps_its_meaning():
-    costs = trained(seqlvq.load("replacement"), epochs=10).costs.matrix[:4, :4]
-    cheapest = np.argsort(costs[np.triu_indices(4, 1)])[:2]
-    assert set(cheapest) == {0, 5}  # A with B, and C with D
+@pytest.mark.parametrize("settings", [Settings(), Settings.teaching(), Settings.paper()])
+def test_the_scoring_matrix_is_that_of_alignment_alone(settings):
+    blend, alone = (trained(TRAIN, settings.replace(blend=b), 4, TEST) for b in (True, False))
+    assert blend.costs == alone.costs != trained(TRAIN, settings.with_fixed_costs()).costs
+    assert blend.unblended.test.accuracy == alone.test.accuracy
+    pushes = [seqlvq.explain_update(last, 0).push for last in (blend, alone)]
+    np.testing.assert_array_equal(*pushes)
 
 
 def test_neither_test_data_nor_threads_change_the_model():

@@ -176,6 +176,9 @@ def _describe(run: seqlvq.Run, stopped: bool, report: Report) -> None:
     report.add(interrupted=stopped, landmarks=landmarks, test=None)
     if landmarks < len(trainer.train):
         report.add(f"Prototypes rest on {landmarks:,} landmarks.")
+    if weights := last.model.weights:
+        shares = ", ".join(f"{name} {weight:.0%}" for name, weight in weights.items())
+        report.add(f"Weights of the blend: {shares}.", blend=weights)
     parts = {"train": (trainer.train, last.train), "test": (trainer.test, last.test)}
     for fixed in run.history.frames[-1][1:]:
         parts["fixed_train"] = trainer.train, fixed.train

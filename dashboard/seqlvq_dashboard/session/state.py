@@ -26,7 +26,10 @@ SPEEDS = {"1": 1.0, "4": 0.25, "10": 0.1, "top": 0.0}
 
 _ALWAYS_KEPT = "seed", "start_costs", "landmarks"
 
-TABS = "Alignment", "Update", "Cost", "Sequences", "Prototypes", "Mistakes", "Kernels", "Tuning"
+TABS = (
+    *("Alignment", "Update", "Cost", "Sequences", "Prototypes", "Mistakes"),
+    *("Blend", "Kernels", "Tuning"),
+)
 RUN_WORK = LOADING, TRAINING, DRAWING = "Loading", "Training", "Drawing"
 """The titles of the activities that the views wait for."""
 

@@ -16,3 +16,4 @@ from .saving import render as render
 from .saving import save as save
 from .scoring import costs as costs
 from .sweeps import sweep as sweep
+from .weights import blend as blend

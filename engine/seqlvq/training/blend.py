@@ -3,27 +3,32 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ..data.alphabet import Symbols
 from ..lvq.saturation import Saturation
-from ..lvq.weights import Weights, weighted_sum
+from ..lvq.weights import weighted_sum
 from ..progress import stretches
 from .dissimilarities import AlignmentCost
 
 if TYPE_CHECKING:
     from ..kernels.blended import BlendedKernels
 
+
+class Part(NamedTuple):
+    sees: str  # what tells the classes apart if it has the most weight
+    help: str
+
+
 BLEND_PARTS = {
-    "alignment": "order: the learned alignment",
-    "short k-mers": "composition: single symbols and pairs, wherever they stand",
-    "long k-mers": "motifs: words of 3 to 8 symbols, wherever they stand",
-    "marginalized": "hidden context: pairs of symbols on the transitions of an HMM",
-    "fisher": "hidden context: how a sequence would change the HMM",
+    "alignment": Part("order", "The learned alignment."),
+    "short k-mers": Part("composition", "Single symbols and pairs, wherever they stand."),
+    "long k-mers": Part("motifs", "Words of 3 to 8 symbols, wherever they stand."),
+    "marginalized": Part("hidden context", "Pairs of symbols on the transitions of an HMM."),
+    "fisher": Part("hidden context", "How a sequence would change that HMM."),
 }
-"""The parts of a blend, and what each of them sees."""
 
 START = (0.6, 0.1, 0.1, 0.1, 0.1)
 HMM_VALUES = 50_000_000  # in the landmarks' features; beyond that the HMM gets fewer states
@@ -36,12 +41,13 @@ class Blend:
     alignment: AlignmentCost
     saturation: Saturation  # of the alignment alone
     kernels: BlendedKernels
-    weights: Weights
+    weights: np.ndarray
     means: np.ndarray
     deviations: np.ndarray  # how much each part varies among different training sequences
 
     def __post_init__(self) -> None:
-        self.means.flags.writeable = self.deviations.flags.writeable = False
+        for array in (self.weights, self.means, self.deviations):
+            array.flags.writeable = False
 
     @property
     def symmetric(self) -> bool:
@@ -49,7 +55,7 @@ class Blend:
 
     @property
     def factors(self) -> np.ndarray:
-        return self.weights.values / self.means
+        return self.weights / self.means
 
     @property
     def shares(self) -> dict[str, float]:

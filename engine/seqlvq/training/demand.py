@@ -57,7 +57,9 @@ class Demand:
             longest = int(max(train.max(), test.max(initial=0)))
             working += _alignment_bytes(experiment, settings, longest, thread_count(n_jobs))
         if aligned and settings.blend:
-            held += _blend_bytes(len(train), len(test), landmarks)
+            held += (
+                _blend_bytes(len(train), len(test), landmarks) + 24 * len(landmarks) * prototypes
+            )
             working += 8 * len(landmarks) * max(len(landmarks), 1024)  # a kernel matrix, in doubles
         return cls(
             rules[settings.rule],

@@ -94,8 +94,9 @@ def explain_update(snapshot: Snapshot, row: int) -> Update:
     """What training sample `row` does to the costs of `snapshot`.
 
     Under the Hebbian rule `push` is the sample's step. Otherwise it is minus the gradient of the
-    sample's own cost.
+    sample's own cost. In a blend, too, the costs learn from alignment alone.
     """
+    snapshot = snapshot.unblended
     experiment, costs = snapshot.experiment, snapshot.model.costs()
     found = explain_training(snapshot, row)
     _, cost, *slopes = glvq.sample_cost(found.right.distance, found.wrong.distance, snapshot.loss)

@@ -11,6 +11,7 @@ from .. import limits
 from ..alignment.costs import Costs
 from ..data.dataset import Dataset
 from . import start
+from .blend import BLEND_PARTS
 from .experiment import Experiment
 from .settings import Settings
 from .snapshot import Snapshot
@@ -86,6 +87,15 @@ class History:
     def curves(self) -> dict[str, np.ndarray]:
         """Each of `CURVES` for every epoch, with NaN where it was not measured."""
         return dict(zip(CURVES, self.rows.T, strict=True)) | {"epoch": np.arange(len(self.rows))}
+
+    @property
+    def weights(self) -> dict[str, np.ndarray]:
+        """`epoch` and each part's weight in a blend, for the kept epochs; empty without one."""
+        shares = {s.epoch: weights for s in self.snapshots if (weights := s.model.weights)}
+        if not shares:
+            return {}
+        curves = {name: np.array([one[name] for one in shares.values()]) for name in BLEND_PARTS}
+        return {"epoch": np.array(list(shares)), **curves}
 
     def at(self, epoch: int) -> Snapshot:
         """The snapshot of `epoch`; or, where a long history is thinned, the last one before it."""

@@ -67,11 +67,6 @@ class Model:
         return self.blend.shares if self.blend else None
 
     @property
-    def alignment_saturation(self) -> Saturation:
-        """What levels the alignment off. A blend does that before it adds the kernels."""
-        return self.blend.saturation if self.blend else self.saturation
-
-    @property
     def alignment(self) -> AlignmentCost:
         if self.blend:
             return self.blend.alignment

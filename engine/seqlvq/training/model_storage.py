@@ -9,7 +9,6 @@ from ..alignment.costs import Costs
 from ..data.dataset import Dataset
 from ..io.model_file import Arrays, Header, PathOrBytes, opened, pack, prefixed, require, under
 from ..lvq.saturation import Saturation
-from ..lvq.weights import Weights
 from .blend import BLEND_PARTS, Blend
 from .dissimilarities import AlignmentCost, Dissimilarity, KernelDistance
 from .model import EXEMPLARS, Model
@@ -57,7 +56,7 @@ def describe_model(model: Model, settings: Settings, epochs: int) -> tuple[Heade
         "symbols": list(model.symbols),
         "kernel": None,
         "blend": None,
-        "reach": model.alignment_saturation.reach,
+        "reach": reach_of(model),
         "settings": describe_settings(settings),
         "epochs": epochs,
     }
@@ -73,18 +72,18 @@ def describe_model(model: Model, settings: Settings, epochs: int) -> tuple[Heade
     return {"model": saved}, prefixed("model/", model_arrays(model)) | prefixed("kernel/", fitted)
 
 
+def reach_of(model: Model) -> float | None:
+    """A blend levels off only its alignment."""
+    return (model.blend or model).saturation.reach
+
+
 def model_arrays(model: Model) -> Arrays:
     names = "coefficients", "spreads", "prototype_classes", "exemplars"
     arrays = {name: getattr(model, name) for name in names}
     if model.kernel is None:
         arrays["costs"] = model.alignment.matrices
     if blend := model.blend:
-        weights = blend.weights
-        arrays |= {
-            "parts": np.array([weights.values, blend.means, blend.deviations]),
-            "weight_moments": weights.moments,
-            "weight_steps": np.array([weights.steps]),
-        }
+        arrays["parts"] = np.array([blend.weights, blend.means, blend.deviations])
     return arrays
 
 
@@ -107,12 +106,10 @@ def restorer(saved: Header, fitted: Arrays, symbols: Any, settings: Settings) ->
     kernels = BlendedKernels(landmarks, restore_hmm(saved["blend"], fitted, landmarks))
 
     def blended(arrays: Arrays, reach: Any) -> tuple[Blend, Saturation]:
-        parts, moments, (steps,) = (arrays[k] for k in ("parts", "weight_moments", "weight_steps"))
-        require(parts.shape == (3, len(BLEND_PARTS)) and moments.shape == (2, len(BLEND_PARTS)))
-        require(np.isfinite([*parts, *moments]).all() and parts[:2].min() > 0)
-        require(min(parts[2].min(), moments[1].min(), steps) >= 0)
-        weights = Weights(parts[0], moments, int(steps))
-        return Blend(*aligned(arrays, reach), kernels, weights, *parts[1:]), Saturation(None)
+        parts = arrays["parts"]
+        require(parts.shape == (3, len(BLEND_PARTS)) and np.isfinite(parts).all())
+        require(parts[:2].min() > 0 and parts[2].min() >= 0)
+        return Blend(*aligned(arrays, reach), kernels, *parts), Saturation(None)
 
     return blended
 

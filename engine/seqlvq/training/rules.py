@@ -19,7 +19,7 @@ from .tables import Tables
 class Learned(NamedTuple):
     """What a rule hands to the prototypes' part of an epoch."""
 
-    dissimilarity: Dissimilarity  # of a blend, only its alignment
+    dissimilarity: Dissimilarity
     prototypes: Prototypes
     descent: Descent | None
 
@@ -33,7 +33,7 @@ class CostRule:
 
 
 def _keep(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learned:
-    return Learned(tables.plain.dissimilarity, last.prototypes, last.descent)
+    return Learned(last.model.dissimilarity, last.prototypes, last.descent)
 
 
 def _free(last: Snapshot) -> np.ndarray:
@@ -43,7 +43,7 @@ def _free(last: Snapshot) -> np.ndarray:
 
 def _hebbian_rates(last: Snapshot) -> np.ndarray:
     """Pulls are by the dissimilarity; the saturation's usual slope turns them into costs."""
-    rate = last.settings.hebbian_rate * last.model.alignment_saturation.usual_slope
+    rate = last.settings.hebbian_rate * last.model.saturation.usual_slope
     return hebbian_rates(_free(last), rate, len(last.experiment.symbols))
 
 
@@ -66,10 +66,7 @@ def gradient_at(
         alignment.beta,
         n_jobs,
     )
-    saturation, blend = last.model.alignment_saturation, last.model.blend
-    gradient = pairs.gradient(pulls, coefficients, saturation, distances, budget, rng)
-    # Whatever its weight, the alignment's costs stand against their prior as they would alone.
-    return gradient / blend.means[0] if blend else gradient
+    return pairs.gradient(pulls, coefficients, last.model.saturation, distances, budget, rng)
 
 
 def _descend(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learned:
@@ -79,7 +76,7 @@ def _descend(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learne
     prototypes = last.prototypes
     if last.epoch == 0:  # the gradient needs fitted prototypes
         prototypes = tables.moved(prototypes, settings, rng)
-    coefficients, distances = prototypes.coefficients, tables.plain.distances.__getitem__
+    coefficients, distances = prototypes.coefficients, tables.distances.__getitem__
     pulls = tables.log_pulls(coefficients)
     gradient = gradient_at(last, coefficients, pulls, distances, rng, EPOCH, tables.n_jobs)
     current, free = alignment.matrices, (len(last.experiment.symbols), settings.freeze)
@@ -94,8 +91,7 @@ def _gradient_slope(last: Snapshot, row: int, own_pulls: np.ndarray) -> np.ndarr
     pulls[row] = own_pulls
 
     def table(rows: np.ndarray) -> np.ndarray:
-        sequences, landmarks = train.take(rows).sequences, model.landmarks
-        return model.alignment.distances(sequences, landmarks.sequences, landmarks.label_codes())
+        return model.landmark_distances(train.take(rows).sequences)
 
     rng = last.settings.generator(last.epoch, row)
     gradient = gradient_at(last, model.coefficients, pulls, table, rng, GLANCE)

@@ -17,7 +17,7 @@ from . import storage
 from .history import Change, History
 from .settings import LIVE, Settings
 from .snapshot import Snapshot
-from .trainer import Trainer, starts_as_fixed
+from .trainer import Trainer
 
 if TYPE_CHECKING:
     from ..kernels.base import Kernel
@@ -39,7 +39,8 @@ class Run:
         kernel: Kernel | None = None,
         n_jobs: int | None = None,
     ) -> None:
-        aligns_again = baseline and not starts_as_fixed(settings or Settings(), kernel)
+        per_class = settings is not None and settings.per_class_costs
+        aligns_again = baseline and (per_class or kernel is not None)
         learner, fixed = stretches(1, 1 if aligns_again else 0)
         with learner:
             self._trainers = [Trainer(train, test, settings, kernel=kernel, n_jobs=n_jobs)]

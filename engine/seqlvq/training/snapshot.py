@@ -1,6 +1,6 @@
 """The state of a run after one epoch: small, complete and immutable."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from ..lvq.descent import Descent
 from ..lvq.glvq import Loss
 from ..lvq.held_out import HeldOut
 from ..lvq.prototypes import Prototypes
+from ..lvq.weights import Weights
 from .experiment import Experiment
 from .model import Model
 from .settings import Settings
@@ -38,6 +39,14 @@ class Scores:
         return cls(predicted.astype(np.int16), *map(float, (hits.mean(), recalls.mean(), majority)))
 
 
+@dataclass(frozen=True, eq=False)
+class Blending:
+    """What a blend needs to go on."""
+
+    aligned: "Snapshot"  # the same epoch on alignment alone, where the costs learn
+    weights: Weights  # for the next epoch
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
     """One epoch's model and scores, and all that training needs to go on from it."""
@@ -53,6 +62,12 @@ class Snapshot:
     descent: Descent | None  # the gradient rule's memory, once it has taken a step
     loss: Loss
     held_out: bool = True  # False in an epoch from a version 1 file, which scored samples plainly
+    blending: Blending | None = None
+
+    @property
+    def unblended(self) -> "Snapshot":
+        """This epoch on alignment alone; itself, unless it is of a blend."""
+        return replace(self.blending.aligned, settings=self.settings) if self.blending else self
 
     @cached_property
     def costs(self) -> Costs:
@@ -86,7 +101,8 @@ class Snapshot:
         arrays += [self.descent.moments, self.descent.costs] if self.descent else []
         if self.model.kernel is None:  # a matrix is also held padded, and over the data's alphabet
             arrays += 3 * [costs.matrix for costs in self.model.alignment.costs]
-        return 4096 + sum(array.nbytes for array in arrays)
+        aligned = self.blending.aligned.nbytes if self.blending else 0
+        return 4096 + aligned + sum(array.nbytes for array in arrays)
 
     def __repr__(self) -> str:
         test = f", test {self.test.accuracy:.1%}" if self.test else ""

@@ -12,7 +12,7 @@ from ..alignment.costs import Costs
 from ..data.alphabet import Alphabet
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..lvq.prototypes import Space, spreads
+from ..lvq.prototypes import Prototypes, Space, spreads
 from .dissimilarities import AlignmentCost, Dissimilarity, KernelDistance
 from .experiment import Experiment
 from .settings import Settings
@@ -99,6 +99,11 @@ def choose_landmarks(
     places = np.arange(size) - np.repeat(np.cumsum(counts) - counts, counts)
     priority = places / np.sqrt(counts[labels[order]])
     return np.sort(order[np.argsort(priority, kind="stable")[: max(wanted, len(counts))]])
+
+
+def prototypes_on(space: Space, settings: Settings) -> Prototypes:
+    means = prototypes(space, settings.generator(0))
+    return Prototypes(means, means, settings.prototype_prior)
 
 
 def prototypes(space: Space, rng: np.random.Generator) -> np.ndarray:

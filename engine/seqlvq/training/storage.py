@@ -1,5 +1,6 @@
 """What a run puts into a model file beside its model, and how it comes back out of it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from ..errors import InputError
 from ..io.model_file import Arrays, Header, PathOrBytes, opened, pack, prefixed, require, under
 from ..lvq.descent import Descent
 from ..lvq.prototypes import Prototypes
+from ..lvq.weights import Weights
+from .blend import BLEND_PARTS
 from .experiment import Experiment
 from .history import CURVES, Change, History
 from .model_storage import (
@@ -19,18 +22,21 @@ from .model_storage import (
     describe_model,
     describe_settings,
     model_arrays,
+    reach_of,
     restore_model,
     restore_settings,
     restorer,
 )
 from .settings import LIVE, Settings
-from .snapshot import Scores, Snapshot
+from .snapshot import Blending, Scores, Snapshot
 
 
 def history_bytes(history: History, notes: dict[str, Any]) -> bytes:
     """A model file for the last epoch, with all that it takes to go on."""
     last, tracks = history.last, list(zip(*history.frames, strict=True))
     limits.request(sum(s.nbytes for track in tracks for s in track), "Close other tabs.")
+    if last.blending:  # the learner on alignment alone is stored as one more track
+        tracks.append(tuple(snapshot.unblended for snapshot in tracks[0]))
     header, arrays = describe_model(last.model, last.settings, last.epoch)
     header["run"] = {
         "train": describe_data(history.train),
@@ -67,16 +73,9 @@ def read_history(source: PathOrBytes) -> tuple[History, dict[str, Any]]:
         require(len(train.take(rows).classes) == len(train.classes))
         settings, symbols = restore_settings(saved["settings"]), saved["symbols"]
         experiment = Experiment.of(train, test, settings, rows)
-        fixed = settings.with_fixed_costs()
-        learners = [
-            (settings, restorer(header["model"], under("kernel/", arrays), symbols, settings)),
-            (fixed, alignment_restorer(symbols, fixed)),
-        ]
         require(list(symbols[: len(experiment.symbols)]) == experiment.symbols)
-        tracks = [
-            _track(entries, under(f"run/{index}/", arrays), experiment, *learners[index])
-            for index, entries in enumerate(saved["snapshots"])
-        ]
+        restore = restorer(header["model"], under("kernel/", arrays), symbols, settings)
+        tracks = _tracks(saved["snapshots"], arrays, experiment, settings, symbols, restore)
         changes = tuple(Change(**change) for change in saved["changes"])
         require(all(change.method in ("change", "edit_cost") for change in changes))
         frames = tuple(zip(*tracks, strict=True))
@@ -98,7 +97,7 @@ def _describe_snapshot(snapshot: Snapshot) -> Header:
     return scores | {
         "epoch": snapshot.epoch,
         "cost": snapshot.cost,
-        "reach": snapshot.model.alignment_saturation.reach,
+        "reach": reach_of(snapshot.model),
         "scale": snapshot.loss.scale,
         "prior": snapshot.prototypes.prior,
         "held_out": snapshot.held_out,
@@ -111,10 +110,42 @@ def _snapshot_arrays(snapshot: Snapshot) -> Arrays:
     arrays = model_arrays(snapshot.model) | {"train": snapshot.train.predicted}
     if snapshot.test:
         arrays["test"] = snapshot.test.predicted
-    if snapshot.settings.rule == "gradient":
+    if blending := snapshot.blending:
+        arrays["next"] = np.vstack([blending.weights.values, blending.weights.moments])
+    elif snapshot.settings.rule == "gradient":
         descent = snapshot.descent or Descent.start(arrays["costs"].copy())
         arrays |= {"smooth_costs": descent.costs, "moments": descent.moments}
     return arrays
+
+
+def _tracks(
+    entries: list[list[Header]],
+    arrays: Arrays,
+    experiment: Experiment,
+    settings: Settings,
+    symbols: Any,
+    restore: Restore,
+) -> list[list[Snapshot]]:
+    """The learner's snapshots, and those of the fixed-costs run if there is one."""
+
+    def track(index: int, settings: Settings, restore: Restore) -> list[Snapshot]:
+        return _track(entries[index], under(f"run/{index}/", arrays), experiment, settings, restore)
+
+    learner, count = track(0, settings, restore), len(entries)
+    aligned = alignment_restorer(symbols, settings)
+    if settings.blend:
+        count -= 1
+        parts = zip(learner, track(count, settings, aligned), arrays["run/0/next"], strict=True)
+        learner = [_with_blending(*one) for one in parts]
+    require(count in (1, 2))
+    return [learner] if count == 1 else [learner, track(1, settings.with_fixed_costs(), aligned)]
+
+
+def _with_blending(snapshot: Snapshot, aligned: Snapshot, weights: np.ndarray) -> Snapshot:
+    require(weights.shape == (3, len(BLEND_PARTS)) and aligned.epoch == snapshot.epoch)
+    require(weights[0].min() > 0 and weights[2].min() >= 0)
+    coming = Weights(weights[0], weights[1:], snapshot.epoch + 1)
+    return replace(snapshot, blending=Blending(aligned, coming))
 
 
 def _track(

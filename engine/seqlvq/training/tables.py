@@ -1,6 +1,6 @@
 """The large arrays that follow from a dissimilarity, and moving the prototypes on them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,39 +23,12 @@ def table_mean(table: np.ndarray) -> float:
     return float(table.sum(axis=1).sum(dtype=np.float64)) / table.size or 1.0
 
 
+@dataclass(frozen=True, eq=False)
 class Tables:
-    """Each is worked out on first use. Of `settings`, only those count that cannot change."""
-
-    def __init__(
-        self,
-        experiment: Experiment,
-        dissimilarity: Dissimilarity,
-        settings: Settings,
-        n_jobs: int | None,
-    ) -> None:
-        self.experiment, self.settings, self.n_jobs = experiment, settings, n_jobs
-        self._dissimilarity = dissimilarity
-
-    @property
-    def dissimilarity(self) -> Dissimilarity:
-        return self._dissimilarity
-
-    @property
-    def plain(self) -> "Tables":
-        """The tables that a cost rule works on: of a blend, those of its alignment."""
-        return self
-
-    def over(self, dissimilarity: Dissimilarity) -> "Tables":
-        """The same experiment's tables for `dissimilarity`; these, if it is theirs."""
-        if dissimilarity is self._dissimilarity:
-            return self
-        return Tables(self.experiment, dissimilarity, self.settings, self.n_jobs)
-
-    def reweighed(
-        self, prototypes: Prototypes, settings: Settings, rng: np.random.Generator
-    ) -> tuple["Tables", Prototypes]:
-        """The tables after a step of the weights, which only a blend has; and the prototypes."""
-        return self, prototypes
+    experiment: Experiment
+    dissimilarity: Dissimilarity
+    settings: Settings  # of which only those count that cannot change during a run
+    n_jobs: int | None
 
     @unlocked_property
     def distances(self) -> np.ndarray:

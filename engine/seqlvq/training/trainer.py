@@ -11,16 +11,16 @@ import numpy as np
 from .. import limits
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..lvq.prototypes import Prototypes
 from ..progress import stretches
 from ..threads import serial_blas
 from . import start
-from .blend_tables import blended, tables_of
+from .blender import Blender
 from .demand import Demand
-from .model import EXEMPLARS, Model
-from .rules import RULES, Learned
+from .dissimilarities import Dissimilarity
+from .rules import RULES
+from .scoring import scored
 from .settings import COST_SETTINGS, LIVE, Settings
-from .snapshot import Scores, Snapshot
+from .snapshot import Snapshot
 from .tables import Tables
 
 if TYPE_CHECKING:
@@ -53,23 +53,25 @@ class Trainer:
         if kernel is None:
             demand.check_alignments()
         demand.check()
-        fitted = kernel is not None or settings.blend
-        fitting, training, testing = stretches(
-            demand.train_table if fitted else 0, demand.train_table, demand.test_table
+        fitting, training, testing, blending = stretches(
+            0 if kernel is None else demand.train_table,
+            demand.train_table,
+            demand.test_table,
+            demand.train_table if settings.blend else 0,
         )
         with fitting:
             dissimilarity = start.dissimilarity(experiment, settings, kernel)
-            tables = Tables(experiment, dissimilarity, settings, n_jobs)
-            if settings.blend:
-                tables = blended(tables)
+        tables = Tables(experiment, dissimilarity, settings, n_jobs)
         self._cache: Tables | None = tables
+        self._blender = Blender()
         with serial_blas():
             with training:
-                means = start.prototypes(tables.space, settings.generator(0))
-            prototypes = Prototypes(means, means, settings.prototype_prior)
+                prototypes = start.prototypes_on(tables.space, settings)
             with testing:
-                learned = Learned(dissimilarity, prototypes, None)
-                self.snapshot = _snapshot(0, tables, learned, settings)
+                self.snapshot = scored(0, tables, prototypes, None, settings)
+            if settings.blend:
+                with blending:
+                    self.snapshot = self._blender.start(self.snapshot, tables)
 
     @staticmethod
     def check(train: Dataset, test: Dataset | None, settings: Settings) -> None:
@@ -85,12 +87,13 @@ class Trainer:
         """A trainer that goes on from any run's snapshot."""
         trainer = cls.__new__(cls)
         trainer.snapshot, trainer.n_jobs, trainer._cache = snapshot, n_jobs, None
+        trainer._blender = Blender()
         return trainer
 
     def with_fixed_costs(self) -> Trainer:
         """A trainer that has the same start as this one, and whose costs stay as they start."""
-        last, fixed = self.snapshot, self.settings.with_fixed_costs()
-        if last.epoch or not starts_as_fixed(self.settings, last.model.kernel):
+        last, fixed = self.snapshot.unblended, self.settings.with_fixed_costs()
+        if last.epoch or last.model.kernel is not None or self.settings.per_class_costs:
             return Trainer(self.train, self.test, fixed, n_jobs=self.n_jobs)
         twin = Trainer.resume(replace(last, settings=fixed), self.n_jobs)
         twin._cache = self._cache
@@ -116,41 +119,45 @@ class Trainer:
         return self.snapshot.settings
 
     def step(self) -> Snapshot:
-        """One epoch: the costs and a blend's weights take a step, and the prototypes follow."""
-        last, settings, epoch = self.snapshot, self.settings, self.snapshot.epoch + 1
+        """One epoch: the costs take a step, and the prototypes follow; and then a blend."""
+        last, settings, epoch = self.snapshot.unblended, self.settings, self.snapshot.epoch + 1
         limits.check(epoch, limits.EPOCHS, "epochs", "Start a new run.")
         rng = settings.generator(epoch)
-        recalling, costs, training, moving, testing = stretches(*self.epoch_parts())
+        recalling, costs, training, moving, testing, blending = stretches(*self.epoch_parts())
         with serial_blas():
             with recalling:
-                tables = self._tables().filled()
+                tables = self._tables(last.model.dissimilarity).filled()
             with costs:
                 learned = RULES[settings.rule].step(last, tables, rng)
-                tables, prototypes = tables.reweighed(learned.prototypes, settings, rng)
-            tables = self._cache = tables.over(learned.dissimilarity)
+            tables = self._tables(learned.dissimilarity)
             with training:
                 tables.filled()
             with moving:
-                moved = tables.moved(prototypes, settings, rng)
-            learned = learned._replace(prototypes=moved)
-            still = learned.prototypes.coefficients is last.model.coefficients and last.held_out
-            if still and tables.dissimilarity is last.model.dissimilarity:
-                self.snapshot = replace(last, epoch=epoch, prototypes=learned.prototypes)
+                prototypes = tables.moved(learned.prototypes, settings, rng)
+            still = prototypes.coefficients is last.model.coefficients and last.held_out
+            if still and learned.dissimilarity is last.model.dissimilarity:
+                now = replace(last, epoch=epoch, prototypes=prototypes)
             else:
                 with testing:
-                    self.snapshot = _snapshot(epoch, tables, learned, settings)
-        return self.snapshot
+                    now = scored(epoch, tables, prototypes, learned.descent, settings)
+            if settings.blend:
+                with blending:
+                    now = self._blender.step(self.snapshot, now, tables)
+        self.snapshot = now
+        return now
 
     def epoch_parts(self) -> list[float]:
         """The work in each part of the next `step`, by which it reports its progress."""
         demand, learns = self.demand, self.settings.rule != "fixed"
-        kept = self._cache and self._cache.over(self.snapshot.model.dissimilarity) is self._cache
+        wanted = self.snapshot.unblended.model.dissimilarity
+        kept = self._cache and self._cache.dissimilarity is wanted
         return [
             0 if kept else demand.train_table,
             demand.costs,
             demand.train_table if learns else 0,
             demand.prototypes,
             demand.test_table if learns or not kept else 0,
+            2 * demand.prototypes if self.settings.blend else 0,
         ]
 
     def change(self, **values: Any) -> Snapshot:
@@ -167,7 +174,7 @@ class Trainer:
         self, symbol: str | None, other: str | None, cost: float, label: Any = None
     ) -> Snapshot:
         """Set the cost between two symbols (None is the gap), for class `label` or for all."""
-        last, model = self.snapshot, self.snapshot.model
+        last, model = self.snapshot.unblended, self.snapshot.model
         alphabet = model.costs(label).alphabet
         row, column = (-1 if s is None else alphabet.index(s) for s in (symbol, other))
         if row == column:
@@ -178,66 +185,24 @@ class Trainer:
         edited[owners, row, column] = edited[owners, column, row] = True
         alignment = model.alignment.with_matrices(np.where(edited, cost, matrices))
         descent = last.descent and last.descent.with_costs(edited, cost)
-        learned = Learned(alignment, last.prototypes, descent)
         training, testing = stretches(self.demand.train_table, self.demand.test_table)
         with serial_blas():
             with training:
-                tables = self._cache = self._tables().over(alignment)
-                tables.filled()
+                tables = self._tables(alignment).filled()
             with testing:
-                self.snapshot = _snapshot(last.epoch, tables, learned, last.settings)
-        return self.snapshot
+                now = scored(last.epoch, tables, last.prototypes, descent, last.settings)
+                if last.settings.blend:
+                    now = self._blender.rescored(self.snapshot, now, tables)
+        self.snapshot = now
+        return now
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_cache": None}  # a copy makes its own tables if it ever needs them
+        # A copy makes its own tables if it ever needs them.
+        return vars(self) | {"_cache": None, "_blender": Blender()}
 
-    def _tables(self) -> Tables:
-        """The snapshot's tables, which are kept for as long as the dissimilarity stays the same."""
-        last, dissimilarity = self.snapshot, self.snapshot.model.dissimilarity
-        known = self._cache or tables_of(last.experiment, dissimilarity, last.settings, self.n_jobs)
-        self._cache = known.over(dissimilarity)
+    def _tables(self, dissimilarity: Dissimilarity) -> Tables:
+        """The tables are kept for as long as the dissimilarity stays the same."""
+        if self._cache is None or self._cache.dissimilarity is not dissimilarity:
+            experiment = self.snapshot.experiment
+            self._cache = Tables(experiment, dissimilarity, self.settings, self.n_jobs)
         return self._cache
-
-
-def starts_as_fixed(settings: Settings, kernel: Kernel | None) -> bool:
-    """Whether a run's first tables can serve the run with fixed costs too."""
-    return kernel is None and not (settings.per_class_costs or settings.blend)
-
-
-def _snapshot(epoch: int, tables: Tables, learned: Learned, settings: Settings) -> Snapshot:
-    experiment, task = tables.experiment, tables.experiment.task
-    coefficients = learned.prototypes.coefficients
-    distances, spreads = tables.space.distances(coefficients)
-    own = np.where(task.own, distances[task.landmarks], np.inf)
-    ranks = np.minimum(np.arange(EXEMPLARS)[:, None], task.own.sum(axis=0) - 1)
-    exemplars = np.take_along_axis(np.argsort(own, axis=0, kind="stable"), ranks, axis=0).T
-    model = Model(
-        tables.dissimilarity,
-        tables.saturation,
-        experiment.landmarks,
-        coefficients,
-        spreads,
-        task.prototype_labels,
-        exemplars,
-    )
-
-    def scores(data: Dataset, distances: np.ndarray) -> Scores:
-        return Scores.of(task.prototype_labels[distances.argmin(axis=1)], data, experiment.train)
-
-    distances = tables.held_out(distances, coefficients)
-    train, test = scores(experiment.train, distances), None
-    if experiment.test and tables.test is not None:
-        test = scores(experiment.test, model.distances_from(tables.test, tables.n_jobs))
-    cost = tables.space.cost(distances)[0] / task.weights.sum()
-    return Snapshot(
-        epoch,
-        model,
-        cost,
-        train,
-        test,
-        settings,
-        experiment,
-        learned.prototypes,
-        learned.descent,
-        tables.space.loss,
-    )

@@ -32,6 +32,10 @@ MODES = {
     ),
     "kernel": ("Alignment kernel", "The double-centred distances; red is more alike than average."),
 }
+BLENDED = {
+    "distances": ("Blended distances", "Distances under the current weights; bright is near."),
+    "kernel": ("Blended kernel", MODES["kernel"][1]),
+}
 
 
 @dataclass(frozen=True)
@@ -84,10 +88,11 @@ class SimilarityMatrix(Card):
 
     def render(self, state: State, matrix: Matrix | None) -> list[Node]:
         name = state.kernel.name
-        options = {mode: title for mode, (title, _) in MODES.items()}
+        modes = BLENDED if state.snapshot.model.blend else MODES
+        options = {mode: title for mode, (title, _) in modes.items()}
         options |= {kind: short_name(kind) for kind in KERNELS}
         chosen = state.matrix_mode if name == ALIGNMENT else name
-        help = MODES[chosen][1] if name == ALIGNMENT else f"{KERNELS[name].help} Bright is alike."
+        help = modes[chosen][1] if name == ALIGNMENT else f"{KERNELS[name].help} Bright is alike."
         head = self.head(state, select("Similarity", help, options, chosen, self._show))
         outcome = outcome_of(state, name) if name != ALIGNMENT else None
         if matrix:

@@ -13,6 +13,7 @@ from ..dialogs.file_dialog import FileDialog
 from ..parts.base import Card, Tab, View, enlarge_button
 from ..parts.saver import Saver
 from ..tabs.alignment import AlignmentTab
+from ..tabs.blend import BlendTab
 from ..tabs.cost import CostTab
 from ..tabs.kernels import KernelsTab
 from ..tabs.mistakes import MistakesTab
@@ -25,7 +26,7 @@ from .sidebar import Sidebar
 from .status import Status
 from .toolbar import Toolbar
 
-TABS = AlignmentTab, UpdateTab, CostTab, SequencesTab, PrototypesTab, MistakesTab
+TABS = AlignmentTab, UpdateTab, CostTab, SequencesTab, PrototypesTab, MistakesTab, BlendTab
 
 
 class Page(View):

@@ -15,7 +15,7 @@ from ..parts.base import View
 from .advice import ADVICE
 
 RATES = "cost_rate", "hebbian_rate", "prototype_rate"
-BASIC = "rule", *RATES, "seed"
+BASIC = "rule", *RATES, "blend", "seed"
 PRESETS = {
     "teaching": ("Teaching", "Start again near chance, and climb slowly enough to watch."),
     "paper": ("Paper", "Start again as in Mokbel, Paassen and Hammer (2014)."),
@@ -132,6 +132,8 @@ class Sidebar(View):
 
         def change(text: str) -> None:
             self.player.change(**{name: Settings.parse(name, text)})
+            if name == "blend" and self.store.state.settings.blend:
+                self.store.show_tab("Blend")
 
         empty = "crisp" if name == "beta" else "automatic"
         return option_field(declared, help, getattr(state.settings, name), change, empty)
