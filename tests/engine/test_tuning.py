@@ -109,6 +109,11 @@ def test_slow_data_is_sampled_and_the_budget_holds(pretend, slowness):
         assert "too short to try" in str(found)
 
 
+def test_time_that_a_sample_would_not_save_is_no_reason_for_one(pretend):
+    pretend(lambda *_: 0.7, lambda train, _: 0.25 + 0.1 * (len(train) / 400) ** 2)
+    assert tune(ROWS.take(slice(600)), seconds=45).rows == 600
+
+
 def test_a_budget_that_allows_nothing_is_owned_up_to(pretend):
     pretend(lambda *_: 0.7, lambda *_: 5.0)
     found = tune(ROWS, seconds=10)

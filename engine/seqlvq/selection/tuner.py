@@ -23,7 +23,7 @@ from .tuning import Effect, Tuning
 
 SEARCH_FOLDS, SEARCH_REPEATS = 3, 2
 FRESH_FOLDS, FRESH_REPEATS = 5, 3
-FEWEST_ROWS = 60
+FEWEST_ROWS = 40
 _STRETCH = 1.25  # a sample is not worth growing by less, nor worth drawing to save less
 
 # Shares of the budget.
@@ -109,7 +109,7 @@ class _Tuner:
     def _affordable_splits(self) -> tuple[int, list[Split]]:
         """Score the current settings on ever more rows, for as long as a candidate stays cheap."""
         size, allowed = len(self.data), self.budget.seconds * _FOR_A_CANDIDATE
-        rows, splits = 0, []
+        rows, splits, times = 0, [], []
         wanted = min(size, max(FEWEST_ROWS, SEARCH_FOLDS * len(self.data.classes)))
         with suppress(OutOfTime), self.budget.until(self.deadline, "Timing the current settings"):
             while wanted > rows:
@@ -118,11 +118,8 @@ class _Tuner:
                     self._scored(self.current, larger[:1])
                 self._try(self.current, larger)
                 rows, splits = wanted, larger
-                affordable = rows * (allowed / max(self.seconds[self.current], 1e-6)) ** 0.5
-                if affordable * _STRETCH >= size:
-                    affordable = size
-                if affordable == size or affordable >= rows * _STRETCH:
-                    wanted = int(min(affordable, 3 * rows))
+                times.append(self.seconds[self.current])
+                wanted = _next_size(rows, size, times, allowed)
         if not rows:
             self.notes.append("The time was too short even to score the current settings.")
         elif rows < size:
@@ -212,6 +209,18 @@ class _Tuner:
 
     def _majority(self, splits: list[Split]) -> np.ndarray:
         return np.array([getattr(majority_class(*split), self.measure) for split in splits])
+
+
+def _next_size(rows: int, size: int, times: list[float], allowed: float) -> int:
+    """How many of `size` rows to time next, after `times` on ever more of them; `rows` to stop.
+
+    Most of the first time is overhead, which a smaller sample would not save.
+    """
+    growing = max(times[-1] - times[0], times[-1] / 3, 1e-6)
+    affordable = rows * (allowed / growing) ** 0.5
+    if affordable * _STRETCH >= size:
+        return min(size, 3 * rows)
+    return int(min(affordable, 3 * rows)) if affordable >= rows * _STRETCH else rows
 
 
 def _sample(data: Dataset, rows: int, seed: int) -> Dataset:
