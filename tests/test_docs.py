@@ -31,11 +31,12 @@ def test_links_lead_to_files():
             assert (page.parent / target).exists(), f"{page.name}: {target}"
 
 
-def test_the_settings_table_has_the_real_defaults():
-    text = (ROOT / "docs" / "api.md").read_text("utf-8")
-    listed = dict(re.findall(r"^\| `(\w+)` \| `(.+?)` \|", text, re.MULTILINE))
-    assert listed == {name: repr(value) for name, value in Settings().values().items()}
-    assert dict(re.findall(r"^\| `(\w+)` \| `.+\| (.+) \|$", text, re.MULTILINE)) == ADVICE
+def test_the_list_of_settings_has_the_real_defaults_and_advice():
+    text = (ROOT / "docs" / "api.md").read_text("utf-8").replace("\n  ", " ")
+    listed = re.findall(r"^- \*\*`(\w+)=(.+?)`\*\* (.+)", text, re.MULTILINE)
+    defaults = {name: repr(value) for name, value in Settings().values().items()}
+    assert {name: default for name, default, _ in listed} == defaults
+    assert [name for name, _, words in listed if not words.endswith(ADVICE[name])] == []
 
 
 def test_the_conda_environment_has_every_dependency():

@@ -8,7 +8,7 @@ import numpy as np
 from ..threads import parallel_map, row_blocks
 from .descent import adam
 
-RATE = 0.4  # the first step, on log weights
+RATE = 0.6  # the first step, on log weights
 _DOUBT = 1.0  # joins Adam's divisor, so that a weak gradient makes a small step
 _LEAST = 1e-3  # from which a weight can still come back
 _BLOCK = 2**16

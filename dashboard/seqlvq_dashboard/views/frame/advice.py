@@ -1,4 +1,4 @@
-"""When to change each setting. The table in docs/api.md says the same."""
+"""When to change each setting. The list in docs/api.md says the same."""
 
 ADVICE = {
     "rule": "Choose fixed to see what learning the costs gains.",
