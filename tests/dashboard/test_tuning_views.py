@@ -1,10 +1,12 @@
 """The Tuning tab without a browser: its words, its answers, and what it may be run on."""
 
 import asyncio
+import threading
 from dataclasses import replace
 from functools import cache
 
 import pytest
+from bokeh.core.properties import validate
 
 import seqlvq
 from dashboard_runs import assert_only_numbers
@@ -116,15 +118,18 @@ def test_every_part_draws_odd_names_and_is_given_no_test_row(kernel, monkeypatch
             trials.start(session, kind)
         while session.store.state.activities:
             await asyncio.sleep(0.01)
-        return session
+        state, tab = session.store.state, Page(session).tabs[-1]
+        assert state.notice is None and set(fitted) == set(rows)
+        pins = (Pin(1, state.history, state.recipe),)
+        monkeypatch.setattr(validate, "__enter__", lambda _: unchecked.add(threading.get_ident()))
+        for mode in tab.parts:
+            now = replace(state, tuning=replace(state.tuning, mode=mode, pins=pins))
+            prepared = await asyncio.to_thread(tab.prepare, now)
+            tab.draw(now, prepared)
+            assert prepared.drawn and "Out of date" not in tab.html.content.tree
+            assert_only_numbers(tab, now)
 
-    session = asyncio.run(asyncio.wait_for(script(), 120))
-    state, tab = session.store.state, Page(session).tabs[-1]
-    assert state.notice is None and set(fitted) == set(rows)
-    pins = (Pin(1, state.history, state.recipe),)
-    for mode in tab.parts:
-        now = replace(state, tuning=replace(state.tuning, mode=mode, pins=pins))
-        prepared = tab.prepare(now)
-        tab.draw(now, prepared)
-        assert prepared.drawn and "Out of date" not in tab.html.content.tree
-        assert_only_numbers(tab, now)
+    unchecked = set()
+    asyncio.run(asyncio.wait_for(script(), 120))
+    # On another thread, that would now and then spoil a page that the loop is building.
+    assert unchecked <= {threading.get_ident()}

@@ -41,6 +41,14 @@ class Session:
 
         self._loop.call_soon_threadsafe(act)
 
+    def on_loop(self, work: Callable[[], Any]) -> Any:
+        """For a job's thread: what `work` returns, once the loop has run it."""
+
+        async def call() -> Any:
+            return work()
+
+        return asyncio.run_coroutine_threadsafe(call(), self._loop).result()
+
     def sleep(self) -> None:
         """The page has gone. Nothing is worked on until `wake`."""
         self.player.rest()

@@ -1,5 +1,8 @@
 """Figures as parts of another Bokeh or Panel page, which gives them their room and their words."""
 
+import operator
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,23 +21,35 @@ _DARKER = dict(ROLES.values())
 _BAR = 5  # the room that a colour bar takes, in type sizes
 
 
-def for_page(figure: Any, *, dark: bool = False, size: float = text.SIZE) -> list[models.Plot]:
+def for_page(
+    figure: Any,
+    *,
+    dark: bool = False,
+    size: float = text.SIZE,
+    via: Callable[[Callable[[], Any]], Any] = operator.call,
+) -> list[models.Plot]:
     """A Bokeh plot of each panel, which fills its container, with type of `size` pixels.
 
     It has no title, key or toolbar. A matrix has fixed borders, its `min_border_left` and so on,
     so that a page can keep its cells square.
+
+    While HoloViews draws, it turns Bokeh's checks and conversions off for all threads. So a caller
+    on a worker gives `via`, which runs a function on the thread that owns the page's models.
     """
-    plots = []
-    for panel in figure if isinstance(figure, hv.Layout) else [figure]:
-        with LOCK, rendered(panel) as drawn:
-            plot, frame = drawn.state, frame_of(panel)
-        _strip(plot)
-        _restyle(plot, dark, size)
-        if frame.names_above:
-            _fix_borders(plot, frame, size)
-        _fit_type(plot, frame, size)
-        plots.append(plot)
-    return plots
+    panels = list(figure) if isinstance(figure, hv.Layout) else [figure]
+    with LOCK:
+        return [via(partial(_plot, panel, dark, size)) for panel in panels]
+
+
+def _plot(panel: hv.Overlay, dark: bool, size: float) -> models.Plot:
+    with rendered(panel) as drawn:
+        plot, frame = drawn.state, frame_of(panel)
+    _strip(plot)
+    _restyle(plot, dark, size)
+    if frame.names_above:
+        _fix_borders(plot, frame, size)
+    _fit_type(plot, frame, size)
+    return plot
 
 
 def _strip(plot: Any) -> None:

@@ -76,18 +76,19 @@ class TuningTab(Tab):
         return [el(f"div.pane.tuning{look}", above, self._form(state), between, below)]
 
     def _form(self, state: State) -> Node:
-        """What the parts share keeps its place, so that a change of part interrupts no typing."""
+        """Epochs and Run stay in the tree, so that input during a change of part is not lost."""
         mode = state.tuning.mode
-        part, shared = self.parts[mode], list[Node]()
-        if mode in self.trials:
-            help = "Start in the background, on the training rows alone."
-            epochs = part.count_field(state, "epochs", "Epochs of each run.", 1, 1000)
-            shared = [epochs, button("Run", help, self._run, look="primary")]
+        part = self.parts[mode]
+        help = "Start in the background, on the training rows alone."
+        shared = (
+            part.count_field(state, "epochs", "Epochs of each run.", 1, 1000),
+            button("Run", help, self._run, look="primary"),
+        )
         return el(
             "div.row.compact.wrap.form",
             switch(MODES, mode, lambda chosen: part.set(mode=chosen)),
             el("div.row.compact", *part.fields(state)),
-            el("div.row.compact", *shared),
+            el("div.row.compact", *shared, hidden=mode not in self.trials),
             self.pins.pin_button(),
             part.more_fields(state),
         )

@@ -45,7 +45,8 @@ class Plots:
         if shown and shown.key == key:
             return Drawn(figure, key, shown.plots)
         size = round(state.theme.rem * 0.9)
-        plots = seqlvq.plot.for_page(figure.draw(), dark=state.theme.dark, size=size)
+        via = self._view.session.on_loop
+        plots = seqlvq.plot.for_page(figure.draw(), dark=state.theme.dark, size=size, via=via)
         plots = plots[-len(figure.captions) :]
         for place, plot in enumerate(plots):
             plot.name = f"tuning-{place}"
