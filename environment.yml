@@ -38,7 +38,7 @@ dependencies:
   - polars
   - psutil
   - pytest
-  - pytest-xdist
+  - pytest-xdist>=3.2
   - pip
   - pip:
       - --editable .

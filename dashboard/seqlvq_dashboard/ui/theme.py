@@ -4,11 +4,7 @@ from dataclasses import dataclass
 
 from bokeh.palettes import Category20b, Category20c, Set2
 
-from seqlvq.palette import CLASS_COLOURS as CLASS_COLOURS
-from seqlvq.palette import COST_PALETTE as COST_PALETTE
-from seqlvq.palette import DISTANCE_PALETTE as DISTANCE_PALETTE
 from seqlvq.palette import DIVERGING, DIVERGING_ON_DARK, ROLES
-from seqlvq.palette import class_colour as class_colour
 
 # Paler, so that a symbol is not taken for a class.
 SYMBOL_COLOURS = (*Set2[8], *Category20b[20][::5], *Category20b[20][2::4], *Category20c[20][:12:4])

@@ -17,7 +17,7 @@ from .softmin import add_gradient
 BLOCK = 32
 """Adjacent columns that are aligned with a row at once, unless all their weights are 0."""
 
-_SHARES = 8  # a fixed number of partial sums, so the total does not depend on the thread count
+_PARTIAL_SUMS = 8  # a fixed number, so the total does not depend on the thread count
 _ONE_TILE = 128  # positions
 _COLUMN_BYTES = 2**24  # that one pass keeps between its tiles
 
@@ -103,11 +103,11 @@ def _sum_over_blocks(
 ) -> np.ndarray:
     """`add(rows, columns, total)` for each block of columns, with the rows that weigh in it."""
     width = weights.shape[1]
-    shares = max(min(_SHARES, 2**22 // math.prod(shape)), 2)
-    shares = min(shares, math.ceil(width / lanes))
+    sums = max(min(_PARTIAL_SUMS, 2**22 // math.prod(shape)), 2)
+    sums = min(sums, math.ceil(width / lanes))
 
-    def share(first: int) -> np.ndarray:
-        total, starts = np.zeros(shape), range(first * lanes, width, shares * lanes)
+    def partial_sum(first: int) -> np.ndarray:
+        total, starts = np.zeros(shape), range(first * lanes, width, sums * lanes)
         for done, start in enumerate(starts):
             rows = np.flatnonzero(weights[:, start : start + lanes].any(axis=1))
             with as_part("Aligning", done, len(starts)):
@@ -116,4 +116,4 @@ def _sum_over_blocks(
                     add(rows, np.arange(start, min(start + lanes, width)), total)
         return total
 
-    return sum(tracked_map("Aligning", share, range(shares), n_jobs), np.zeros(shape))
+    return sum(tracked_map("Aligning", partial_sum, range(sums), n_jobs), np.zeros(shape))

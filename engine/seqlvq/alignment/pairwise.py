@@ -109,7 +109,8 @@ def choose_lanes(matrix: np.ndarray, xs: Encoded, ys: Encoded) -> tuple[np.ndarr
     if matrix.max() < 2**20 and not (matrix * 2**16 % 1).any():
         unit = (np.gcd.reduce((matrix * 2**16).astype(np.int64), axis=None) or 1) / 2**16
         # Only a large job repays compiling one more lane type.
-        for lane in (np.uint8, np.uint16, np.uint32)[0 if large else 1 :]:
+        lanes = (np.uint8, np.uint16, np.uint32) if large else (np.uint16, np.uint32)
+        for lane in lanes:
             if bound <= unit * np.iinfo(lane).max:
                 return matrix / unit, unit, lane
     elif large and bound > 0:

@@ -52,9 +52,8 @@ def _cross(
     lanes = NARROW_BYTES // row.itemsize
     row[:stride] = 0
     for i in range(0, len(query), 2):
-        second = min(
-            i + 1, len(query) - 1
-        )  # an odd query's last row is done twice, and written last
+        # An odd query's last row is done twice, and written last.
+        second = min(i + 1, len(query) - 1)
         scores, further = query[i] * stride - lanes, query[second] * stride - lanes
         up, left, below = load(row, 0), load(edge, i * lanes), load(edge, second * lanes)
         store(row, 0, below)
@@ -186,6 +185,7 @@ def add_replacements(
             _backward(
                 query[:height], profile, stride, width, rows, flow, entering, weights[k], usage
             )
-        for symbol in range(symbols if back else 0):
-            for at in range(width):
-                counts[np.uintp(starts[at] + symbol)] += usage[symbol * stride + at] / unit
+        if back:
+            for symbol in range(symbols):
+                for at in range(width):
+                    counts[np.uintp(starts[at] + symbol)] += usage[symbol * stride + at] / unit

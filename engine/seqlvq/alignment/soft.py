@@ -55,5 +55,6 @@ def soft_align(a: Symbols, b: Symbols, costs: Costs, beta: float) -> SoftAlignme
     cloud = np.zeros(codes.lengths + 1)
     soft_distances(*arguments, distances)
     add_gradient(*arguments, np.ones(1), gradient, NO_CLOUD)
+    # The pass that fills a cloud carries chances, not derivatives, so its gradient is dropped.
     add_gradient(*arguments, np.ones(1), gradient.copy(), cloud)
     return SoftAlignment(float(distances[1]), gradient, cloud)

@@ -118,7 +118,9 @@ class MutualInformationKernel(OnHMM):
     def _suitable_trust(self) -> float:
         """The trust at which the median of K is near 1/2; -log K falls about as 1 / trust."""
         trust, size = float(self.max_trust_), len(self._probes)
-        for _ in range(3 if size > 1 else 0):
+        if size < 2:
+            return trust
+        for _ in range(3):
             probes = self._represent(self._choose(trust, PROBES, False), self._probes)
             values = np.zeros((size, size))
             probes.against(probes)(values, slice(0, size), 0)

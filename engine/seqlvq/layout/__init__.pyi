@@ -18,4 +18,3 @@ from .words import GAP as GAP
 from .words import brief as brief
 from .words import edit_name as edit_name
 from .words import symbol_name as symbol_name
-from .words import written as written

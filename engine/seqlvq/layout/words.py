@@ -1,6 +1,4 @@
-"""How symbols, edits and values are written."""
-
-from typing import Any
+"""How symbols, edits and numbers are written."""
 
 from ..alignment.costs import Costs
 
@@ -29,10 +27,3 @@ def brief(value: float, roomy: bool) -> str:
     else:
         decimals = 2
     return f"{value:z.{decimals}f}".replace("0.", ".").replace("-", "−")
-
-
-def written(value: Any) -> str:
-    """A setting's value as one would type it."""
-    if isinstance(value, float):
-        return f"{value:g}"
-    return str(value).lower() if isinstance(value, str | int | None) else "given"

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from ..layout.words import written
 from ..palette import LIGHT
-from ..selection.basis import in_words
+from ..selection.basis import in_words, written
 from ..selection.differences import Difference
 from ..selection.tuning import Tuning
 from . import layers

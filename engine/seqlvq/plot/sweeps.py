@@ -9,8 +9,8 @@ import numpy as np
 
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..layout.words import written
 from ..palette import COST_PALETTE, MARK, colour_places
+from ..selection.basis import written
 from ..selection.sweeps import Candidate, Ranking
 from . import layers
 from .backends import side_by_side

@@ -9,13 +9,13 @@ import numpy as np
 from bokeh import models
 
 from seqlvq.layout import FlatMap
+from seqlvq.palette import CLASS_COLOURS
 
 from ...session.sample import sample_distances
 from ...session.state import Selection, State
 from ...ui.charts import Chart
 from ...ui.glossary import explained
 from ...ui.html import Node, el
-from ...ui.theme import CLASS_COLOURS
 from ..parts.base import Card, caption, label_tags
 from ..parts.words import row_id
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from seqlvq import Costs
 from seqlvq.layout import MOST_SYMBOLS, round_up
+from seqlvq.palette import COST_PALETTE
 
 from ...session.state import State
 from ...ui.controls import button, select, switch
 from ...ui.html import Node, el
-from ...ui.theme import COST_PALETTE
 from ..parts.base import Card, caption, no_costs
 from ..parts.cost_grid import CostGrid
 from . import stability

@@ -9,6 +9,7 @@ from bokeh import models
 import seqlvq
 from seqlvq.kernels import KERNELS
 from seqlvq.layout import Sample, centred_limits, round_limits
+from seqlvq.palette import DISTANCE_PALETTE, KERNEL_PALETTE
 
 from ...session.kernel_choice import ALIGNMENT
 from ...session.kernel_worker import outcome_of
@@ -18,11 +19,10 @@ from ...ui.cells import Heatmap
 from ...ui.charts import Chart
 from ...ui.controls import select
 from ...ui.html import Node, el
-from ...ui.theme import DISTANCE_PALETTE
 from ..parts.base import Card, caption
 from ..parts.class_bands import ClassBands
 from ..parts.kernel_controls import drive_box, kernel_bar, work_status
-from ..parts.kernel_words import KERNEL_PALETTE, SVM_HELP, kernel_limits, short_name
+from ..parts.kernel_words import SVM_HELP, kernel_limits, short_name
 from ..parts.words import percent
 
 MODES = {

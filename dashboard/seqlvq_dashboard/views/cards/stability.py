@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from seqlvq.layout import MOST_SYMBOLS, round_up, symbol_name
+from seqlvq.palette import COST_PALETTE
 
 from ...session.stability_check import EPOCHS, TITLE, check_stability
 from ...session.state import State
 from ...ui.controls import button
 from ...ui.html import Node, el
-from ...ui.theme import COST_PALETTE
 from ..parts.base import View
 from ..parts.cost_grid import CostGrid
 from ..parts.words import number

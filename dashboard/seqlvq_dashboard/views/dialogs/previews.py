@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from seqlvq.layout import symbol_name, written
+from seqlvq import written
+from seqlvq.layout import symbol_name
 
 from ...session.kernel_choice import KernelChoice
 from ...session.state import State

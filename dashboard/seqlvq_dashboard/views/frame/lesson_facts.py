@@ -7,6 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
+from seqlvq import counted
 from seqlvq.layout import edit_name, symbol_name
 
 from ...session.kernel_bench import Measures
@@ -119,7 +120,7 @@ class Facts:
             return PENDING
         gaps = sum(None in column for column in alignment.columns)
         swaps = sum(top != bottom for top, bottom in alignment.columns) - gaps
-        return f"{_counted(swaps, 'replacement')} and {_counted(gaps, 'gap')}"
+        return f"{counted(swaps, 'replacement')} and {counted(gaps, 'gap')}"
 
     @property
     def distance(self) -> str:
@@ -136,7 +137,3 @@ class Facts:
             f"{number(wrong.distance)} from class {wrong.label}'s (d⁻), so it is taken for class "
             f"{found.predicted}"
         )
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count} {noun}s"

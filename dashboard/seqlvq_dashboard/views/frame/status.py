@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from seqlvq.layout import edit_name
+
 from ...session.state import DRAWING, RUN_WORK, State
 from ...ui.html import Node, el
 from ..parts.base import View
-from ..parts.words import edit_name
 from ..parts.work import work_parts
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ import numpy as np
 from bokeh import models
 
 from seqlvq.layout import Sample
+from seqlvq.palette import class_colour
 
 from ...ui.charts import Chart, Layer
-from ...ui.theme import class_colour
 
 
 @dataclass(frozen=True)

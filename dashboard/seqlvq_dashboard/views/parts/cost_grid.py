@@ -57,9 +57,8 @@ class CostGrid:
 
         `muted` entries are faint. `remarks` go into the tooltips, by the edit's name.
         """
-        if self._laid_out != (
-            key := (state.history.experiment, state.symbol_order, state.enlarged)
-        ):
+        key = state.history.experiment, state.symbol_order, state.enlarged
+        if self._laid_out != key:
             self._lay_out(state)
             self._laid_out = key
         shown, places = np.ix_(self.entries, self.entries), self.places
@@ -68,9 +67,10 @@ class CostGrid:
 
         faint = self.used & (False if muted is None else muted[shown])
         names = self._layout["edit"]
+        if remarks:
+            names = [name + remarks.get(name, "") for name in names]
         self.cells.show(
-            **self._layout
-            | {"edit": [n + remarks.get(n, "") for n in names] if remarks else names},
+            **(self._layout | {"edit": names}),
             value=values.ravel().astype(np.float32),
             alpha=np.where(faint, 0.13, 1).ravel().astype(np.float32),
         )

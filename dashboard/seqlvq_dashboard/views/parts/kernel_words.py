@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from seqlvq import written
 from seqlvq.kernels import KERNELS, KernelOptions
-from seqlvq.layout import round_limits, written
-from seqlvq.palette import KERNEL_PALETTE as KERNEL_PALETTE
+from seqlvq.layout import round_limits
 
 from ...session.kernel_bench import Measures, Outcome
 

@@ -25,7 +25,7 @@ def strip(state: State, alignment: Alignment, pair: tuple[Symbols, Symbols]) -> 
     cells, letters = [], 0
     for (top, bottom), cost in zip(columns, costs, strict=False):
         names = [GAP if symbol is None else symbol_name(symbol) for symbol in (top, bottom)]
-        letters += max(map(len, names)) + token
+        letters += max(map(len, names)) + (1 if token else 0)
         cells.append(
             el(
                 "i" if top == bottom else "i.edit",

@@ -1,9 +1,6 @@
 """How numbers, symbols and edits are written on the page."""
 
 from seqlvq.data import Symbols
-from seqlvq.layout import GAP as GAP
-from seqlvq.layout import edit_name as edit_name
-from seqlvq.layout import symbol_name as symbol_name
 
 from ...session.state import State
 
@@ -18,7 +15,7 @@ def percent(share: float) -> str:
 
 
 def number(value: float) -> str:
-    return f"{value + 0:.3g}".replace("-", "−")
+    return f"{value:z.3g}".replace("-", "−")
 
 
 def spelled(sequence: Symbols, most: int = 150) -> str:

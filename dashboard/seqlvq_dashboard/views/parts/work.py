@@ -11,7 +11,7 @@ def work_parts(work: Activity, cancel: Callable[[], object] | None) -> list[Node
     return [
         el("span.grow", f"{work.title}…", role="status"),
         el("button", "Cancel", on=stop, title="Stop this work.") if stop else None,
-        el("progress", max=1, aria_label=work.title, **{"value": work.share} if work.share else {}),
+        el("progress", max=1, aria_label=work.title, value=work.share or None),
         el("span.muted.left", ", ".join(filter(None, [work.count, time_left(work.left)]))),
     ]
 

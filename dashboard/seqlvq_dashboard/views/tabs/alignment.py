@@ -10,18 +10,18 @@ from bokeh import models
 
 from seqlvq import InputError, Settings, limits
 from seqlvq.data import Symbols
-from seqlvq.palette import MARK
+from seqlvq.layout import symbol_name
+from seqlvq.palette import COST_PALETTE, DISTANCE_PALETTE, MARK
 
 from ...session.state import Selection, State
 from ...ui.cells import Heatmap, Numbers
 from ...ui.charts import Chart
 from ...ui.controls import class_tag, entry, labelled, switch
 from ...ui.html import Handler, Node, el
-from ...ui.theme import COST_PALETTE, DISTANCE_PALETTE
 from ..parts.base import Tab, caption, label_tag, no_costs, row_buttons
 from ..parts.pictures import picture
 from ..parts.strip import strip
-from ..parts.words import number, row_name, short_row_name, symbol_name
+from ..parts.words import number, row_name, short_row_name
 from .inspection import LONGEST, Inspection, Pair, inspect
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ import numpy as np
 from bokeh import models
 
 from seqlvq import InputError
+from seqlvq.layout import symbol_name
 
 from ...session.state import State
 from ...ui.charts import Layer
@@ -16,7 +17,7 @@ from ...ui.controls import entry, labelled, select
 from ...ui.html import Node, el
 from ..parts.base import Tab, no_costs
 from ..parts.timeline import Timeline
-from ..parts.words import number, symbol_name
+from ..parts.words import number
 
 if TYPE_CHECKING:
     from seqlvq import Snapshot

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from seqlvq.data import Symbols
-from seqlvq.layout import emissions_over, numbered
+from seqlvq.layout import emissions_over, numbered, symbol_name
+from seqlvq.palette import KERNEL_PALETTE
 
 from ...session.kernel_worker import outcome_of
 from ...session.state import State
@@ -18,8 +19,7 @@ from ...ui.charts import Chart
 from ...ui.html import Node, el
 from ..parts.base import View, label_tag, row_buttons
 from ..parts.kernel_controls import em_stepper, field
-from ..parts.kernel_words import KERNEL_PALETTE
-from ..parts.words import short_row_name, symbol_name
+from ..parts.words import short_row_name
 
 if TYPE_CHECKING:
     from seqlvq.kernels import HMM

@@ -10,6 +10,7 @@ import numpy as np
 
 from seqlvq import Dataset, InputError, export
 from seqlvq.kernels import KERNELS
+from seqlvq.palette import KERNEL_PALETTE
 
 from ...session.downloads import file_name
 from ...session.kernel_bench import Bench, Measures
@@ -25,13 +26,7 @@ from ...ui.html import Handler, Node, el
 from ..parts.base import Tab, caption
 from ..parts.class_bands import ClassBands
 from ..parts.kernel_controls import work_status
-from ..parts.kernel_words import (
-    KERNEL_PALETTE,
-    SVM_HELP,
-    kernel_limits,
-    settings_behind,
-    short_name,
-)
+from ..parts.kernel_words import SVM_HELP, kernel_limits, settings_behind, short_name
 from ..parts.saver import Saver
 from ..parts.words import percent
 from .hidden_states import HiddenStates, States, states_of

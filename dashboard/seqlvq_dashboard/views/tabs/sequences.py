@@ -8,7 +8,7 @@ import numpy as np
 from bokeh import models
 
 import seqlvq
-from seqlvq.layout import Sample
+from seqlvq.layout import Sample, symbol_name
 
 from ...session.state import Selection, State
 from ...ui.charts import Chart
@@ -19,7 +19,7 @@ from ...ui.theme import SYMBOL_COLOURS
 from ..parts.base import Tab
 from ..parts.class_bands import ClassBands
 from ..parts.pictures import DENSITY_GREYS
-from ..parts.words import PARTS, row_id, spelled, symbol_name
+from ..parts.words import PARTS, row_id, spelled
 
 MOST_COLUMNS = 400
 MOST_POSITIONS = 500

@@ -9,6 +9,7 @@ import numpy as np
 
 import seqlvq
 from seqlvq import InputError
+from seqlvq.layout import edit_name
 
 from ...session.state import Selection, State
 from ...ui.controls import button
@@ -17,7 +18,7 @@ from ...ui.html import Node, el
 from ..parts.base import Tab, caption, label_tag, no_costs
 from ..parts.cost_grid import CostGrid
 from ..parts.pictures import picture
-from ..parts.words import edit_name, number, short_row_name
+from ..parts.words import number, short_row_name
 from .inspection import LONGEST, too_long
 
 if TYPE_CHECKING:
@@ -75,7 +76,8 @@ class UpdateTab(Tab):
         def choose() -> None:
             state = self.store.state
             row = state.selection.row if state.selects_training() else -1
-            wrong = np.flatnonzero(state.snapshot.train.predicted != state.train.label_codes())
+            predicted = state.snapshot.unblended.train.predicted
+            wrong = np.flatnonzero(predicted != state.train.label_codes())
             later = wrong[wrong > row]
             row = int(later[0]) if len(later) else (row + 1) % len(state.train)
             self.store.select(Selection("train", row))
@@ -90,12 +92,16 @@ class UpdateTab(Tab):
             self.store.set(update_stage=stage if stage < STAGES else None)
 
         label = "Next stage" if state.update_stage else "Slow motion"
-        idle = state.snapshot.settings.rule == "fixed"
+        settings, note = state.snapshot.settings, ""
+        if settings.rule == "fixed":
+            note = "The fixed rule ignores this push."
+        elif settings.blend:
+            note = "The costs learn from alignment alone."
         return el(
             "div.row.compact",
             self._another(),
             button(label, "Go through the update one stage at a time.", advance),
-            el("span.small.muted.cut", "The fixed rule ignores this push.") if idle else None,
+            el("span.small.muted.cut", note) if note else None,
         )
 
 

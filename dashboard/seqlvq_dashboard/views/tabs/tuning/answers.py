@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from seqlvq.layout import written
+from seqlvq import written
 
 from ....session import trials
 from ....session.state import State

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 import seqlvq
-from seqlvq import Settings
-from seqlvq.layout import written
+from seqlvq import Settings, written
 
 from ....session.tuning_state import Pin
 from .part import plain
