@@ -143,7 +143,8 @@ def test_hidden_context():
 
         hidden = measured(marginalized)
         assert hidden.accuracy >= 0.98 and hidden.target_alignment > 0.9
-        aligned = words.bench.measure_alignment(words.snapshot.model.alignment)
+        model = words.snapshot.model
+        aligned = words.bench.measure_alignment(model.dissimilarity, model.saturation)
         for other in (measured(words), aligned):
             assert other.accuracy >= 0.9 and other.target_alignment < hidden.target_alignment - 0.05
 

@@ -126,6 +126,19 @@ def test_the_scoring_matrix_is_that_of_alignment_alone(settings):
     np.testing.assert_array_equal(*pushes)
 
 
+def test_wrong_labels_lower_the_contrast_and_it_is_stored():
+    train, test = seqlvq.load("digits", per_class=30).split(0.3)
+    rng = np.random.default_rng(0)
+    labels = np.where(rng.random(len(train)) < 0.5, rng.permutation(train.labels), train.labels)
+    run = Run(Dataset(train.sequences, labels), test, BLEND, baseline=False)
+    noisy = [run.step() for _ in range(5)][-1]
+    assert noisy.prototypes.contrast < trained(train, epochs=5).prototypes.contrast
+    assert noisy.test.accuracy > noisy.unblended.test.accuracy
+    np.testing.assert_allclose(noisy.prototypes.centres.sum(axis=0), 1, rtol=1e-5)
+    loaded = seqlvq.load_run(seqlvq.run_bytes(run))
+    np.testing.assert_array_equal(loaded.step().model.coefficients, run.step().model.coefficients)
+
+
 def test_neither_test_data_nor_threads_change_the_model():
     plain, other = trained(TRAIN, epochs=5, n_jobs=1), trained(TRAIN, epochs=5, test=TEST, n_jobs=2)
     assert plain.model.weights == other.model.weights

@@ -102,7 +102,7 @@ def test_an_epoch_that_version_1_did_not_keep_is_not_made_up():
     [
         ("version-2", 3, [0.020023, 0.005343]),
         ("version-2-kernel", 2, [-0.092381, -0.086079]),
-        ("version-3-blend", 3, [0.089908, 0.015228]),
+        ("version-3-blend", 3, [0.103691, 0.023439]),
     ],
 )
 def test_later_versions_open_whole(name, epochs, margins):

@@ -50,6 +50,6 @@ def run(args: Namespace) -> None:
     many_runs.describe(found, "learners", report)
     many_runs.write_table(found, "comparison", args, report)
     if args.figure:
-        figure = seqlvq.plot.comparison(found.evaluations, measure=found.measure, data=data)
+        figure = seqlvq.plot.comparison(found)
         figures.write(figure, args.figure, report)
     report.show()

@@ -98,7 +98,7 @@ class Bench:
         return Sample.of(train, train.classes, max(shown, min(affordable, 10 * shown)))
 
     def measure_alignment(
-        self, alignment: Dissimilarity, level: Callable[[np.ndarray], np.ndarray] = np.asarray
+        self, alignment: Dissimilarity, level: Callable[[np.ndarray], np.ndarray]
     ) -> Measures:
         """The double-centred distances, which `level` levels off as a model's saturation does."""
 

@@ -87,7 +87,7 @@ def _current(header: Header) -> Header:
     if header["version"] == 1:
         _upgrade_version_1(header)
     if header["version"] <= 2:
-        header["model"]["blend"] = None
+        _upgrade_version_2(header)
     return header
 
 
@@ -100,3 +100,11 @@ def _upgrade_version_1(header: Header) -> None:
         run |= {"symbols": model["symbols"], "replay_from": model["epochs"]}
         for entry in (entry for track in run["snapshots"] for entry in track):
             entry |= {"scale": 1.0, "prior": run["settings"]["prototype_prior"], "held_out": False}
+
+
+def _upgrade_version_2(header: Header) -> None:
+    """It knew no blends."""
+    header["model"]["blend"] = None
+    for track in header.get("run", {}).get("snapshots", ()):
+        for entry in track:
+            entry["contrast"] = 1.0

@@ -46,11 +46,18 @@ class Task:
 @dataclass(frozen=True, eq=False)
 class Prototypes:
     coefficients: np.ndarray  # (landmarks, prototypes), the paper's alpha; columns sum to 1
-    means: np.ndarray  # the starting coefficients, near which the prior holds them
-    prior: float | None  # its strength; None until the data have been asked
+    means: np.ndarray  # the starting coefficients
+    prior: float | None  # how firmly they are held near `centres`; None until the data are asked
+    contrast: float = 1.0
 
     def __post_init__(self) -> None:
         self.coefficients.flags.writeable = self.means.flags.writeable = False
+
+    @property
+    def centres(self) -> np.ndarray:
+        """The `means`, at `contrast` times their distance from the mean of all landmarks."""
+        rest = (1 - self.contrast) / len(self.means)
+        return np.float32(self.contrast) * self.means + np.float32(rest)
 
 
 def mix(table: np.ndarray, coefficients: np.ndarray, n_jobs: int | None = None) -> np.ndarray:

@@ -16,6 +16,7 @@ from .snapshot import Blending, Snapshot
 from .tables import Tables
 
 JUDGE_PRIOR_AT = 4  # the epoch, by which the weights are far from those that it was judged on
+CONTRASTS = (1.0, 0.5, 0.25, 0.12, 0.06)
 
 
 class Blender:
@@ -44,6 +45,8 @@ class Blender:
         tables = BlendTables.of(plain, self._kernels_of(last, plain), weights.values)
         if aligned.epoch == JUDGE_PRIOR_AT:
             prototypes = replace(prototypes, prior=settings.prototype_prior)
+        if prototypes.prior is None and settings.prototype_update == "batch":
+            prototypes = _with_judged_contrast(prototypes, tables)
         prototypes = tables.moved(prototypes, settings, settings.generator(aligned.epoch))
         return _snapshot(aligned, tables, prototypes, weights.step(tables.gradient(prototypes)))
 
@@ -58,6 +61,15 @@ class Blender:
         if self._kernels is None:
             self._kernels = KernelTables(last.experiment, last.model.blend.kernels, plain.n_jobs)
         return self._kernels
+
+
+def _with_judged_contrast(prototypes: Prototypes, tables: Tables) -> Prototypes:
+    """On noisy data even the class means are too sure, so the prior's centres draw together."""
+
+    def cost(tried: Prototypes) -> float:
+        return tables.space.cost(tables.held_out_distances(tried.centres))[0]
+
+    return min((replace(prototypes, contrast=contrast) for contrast in CONTRASTS), key=cost)
 
 
 def _snapshot(

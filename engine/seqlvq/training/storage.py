@@ -100,6 +100,7 @@ def _describe_snapshot(snapshot: Snapshot) -> Header:
         "reach": reach_of(snapshot.model),
         "scale": snapshot.loss.scale,
         "prior": snapshot.prototypes.prior,
+        "contrast": snapshot.prototypes.contrast,
         "held_out": snapshot.held_out,
         "steps": snapshot.descent.steps if snapshot.descent else 0,
         "settings": {name: getattr(snapshot.settings, name) for name in LIVE},
@@ -172,6 +173,8 @@ def _track(
         require(np.array_equal(model.prototype_classes, experiment.task.prototype_labels))
         require((model.coefficients.shape, model.coefficients.dtype) == (means.shape, means.dtype))
         require(set(entry["settings"]) <= set(LIVE) and entry["scale"] > 0)
+        require(0 < entry["contrast"] <= 1)
+        prior = Settings(prototype_prior=entry["prior"]).prototype_prior
         snapshot = Snapshot(
             int(entry["epoch"]),
             model,
@@ -180,9 +183,7 @@ def _track(
             scores("test", experiment.test) if experiment.test else None,
             settings.replace(**entry["settings"]),
             experiment,
-            Prototypes(
-                model.coefficients, means, Settings(prototype_prior=entry["prior"]).prototype_prior
-            ),
+            Prototypes(model.coefficients, means, prior, float(entry["contrast"])),
             _descent(arrays, int(entry["steps"])) if entry["steps"] else None,
             experiment.loss(entry["scale"]),
             bool(entry["held_out"]),

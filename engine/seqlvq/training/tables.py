@@ -99,18 +99,18 @@ class Tables:
                 prototypes, coefficients=online_update(self.space, coefficients, order, rate)
             )
         if prototypes.prior is None:
-            prior, fitted = self._judge_priors(prototypes.means)
+            prior, fitted = self._judge_priors(prototypes.centres)
         else:
             prior = prototypes.prior
-            fitted = batch_update(self.space, coefficients, prototypes.means, prior)
+            fitted = batch_update(self.space, coefficients, prototypes.centres, prior)
         moved = fitted if rate == 1 else coefficients + rate * (fitted - coefficients)
-        return Prototypes(moved, prototypes.means, prior)
+        return replace(prototypes, coefficients=moved, prior=prior)
 
-    def _judge_priors(self, means: np.ndarray) -> tuple[float, np.ndarray]:
+    def _judge_priors(self, centres: np.ndarray) -> tuple[float, np.ndarray]:
         """Loosen the prior while that lowers the held-out cost; with the coefficients under it."""
-        best = np.inf, PRIORS[0], means
+        best = np.inf, PRIORS[0], centres
         for prior in PRIORS:
-            fitted = batch_update(self.space, best[2], means, prior)
+            fitted = batch_update(self.space, best[2], centres, prior)
             cost = self.space.cost(self.held_out_distances(fitted))[0]
             if cost > best[0]:
                 break
