@@ -34,7 +34,8 @@ def test_tune_gives_the_engines_answer_without_the_test_rows():
     settings = seqlvq.Settings(seed=4, rule="fixed")
     expected = seqlvq.tune(training_rows(), settings, 1, 9999, trials=3)
     flags = "--rule", "fixed", "--seconds", 9999, "--trials", 3
-    found = result("tune", MOTIFS, *QUICK, *flags, "-o", "effects.csv")
+    found = result("tune", MOTIFS, *QUICK, *flags, "-o", "effects.csv", "--figure", "e.svg")
+    assert "What each change gains" in Path("e.svg").read_text("utf-8")
     assert (found["verdict"], found["changes"]) == (expected.verdict, expected.changes)
     assert (found["trials"], found["rows"]) == (3, len(training_rows()))
     assert [float(row["gain"]) for row in table("effects.csv")] == expected.columns()["gain"]

@@ -13,7 +13,7 @@ from dataclasses import asdict
 
 import seqlvq
 
-from . import many_runs, settings
+from . import figures, many_runs, settings
 from .terminal import Report
 
 USAGE = "DATA... [options]"
@@ -36,12 +36,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="Score at most this many candidates. (default: %(default)s)",
     )
     many_runs.add_test_size(parser)
+    figures.add_argument(parser, "Each change's gain")
     many_runs.add_arguments(parser, "The effect of each setting")
 
 
 def run(args: Namespace) -> None:
     report, kernel = Report(args.json), settings.kernel(args)
-    data, chosen, epochs = many_runs.prepare(args, report)
+    data, chosen, epochs = many_runs.prepare(args, report, args.figure)
     data = many_runs.without_test_rows(data, args, chosen.seed, report)
     with many_runs.running(args, report) as options:
         found = seqlvq.tune(
@@ -53,4 +54,8 @@ def run(args: Namespace) -> None:
     if found.changes:
         report.add(f"Add to your flags: {settings.as_flags(found.changes)}")
     many_runs.write_table(found, "effects", args, report)
+    if args.figure and found.effects:
+        figures.write(seqlvq.plot.tuning(found), args.figure, report)
+    elif args.figure:
+        report.note("No other settings were tried, so there is no figure.")
     report.show()

@@ -25,8 +25,14 @@ class Download:
     title: str
     ending: str
     help: str
-    make: Callable[[State], str | bytes]
+    make: Callable[[State], Any]  # text, bytes, or a figure in the format of the `ending`
     needs_costs: bool = False
+
+    def content(self, state: State, on_loop: Callable[..., Any]) -> str | bytes:
+        made = self.make(state)
+        if isinstance(made, str | bytes):
+            return made
+        return seqlvq.plot.render(made, seqlvq.plot.file_format(self.ending), via=on_loop)
 
 
 def file_name(state: State, ending: str) -> str:
@@ -112,7 +118,7 @@ REPLAY = Download(
     "Replay",
     "-replay.html",
     "One page that plays the run up to this epoch, in any browser and offline.",
-    lambda state: seqlvq.plot.render(seqlvq.plot.replay(shown_history(state)), "html"),
+    lambda state: seqlvq.plot.replay(shown_history(state)),
 )
 METHODS = Download(
     "Methods paragraph",

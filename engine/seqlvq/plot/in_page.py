@@ -1,7 +1,6 @@
 """Figures as parts of another Bokeh or Panel page, which gives them their room and their words."""
 
 import operator
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from . import text
 from .backends import LOCK
 from .frame import Frame
 from .layers import frame_of
-from .on_screen import rendered
+from .on_screen import Via, rendered
 
 _DARKER = dict(ROLES.values())
 _BAR = 5  # the room that a colour bar takes, in type sizes
@@ -26,7 +25,7 @@ def for_page(
     *,
     dark: bool = False,
     size: float = text.SIZE,
-    via: Callable[[Callable[[], Any]], Any] = operator.call,
+    via: Via = operator.call,
 ) -> list[models.Plot]:
     """A Bokeh plot of each panel, which fills its container, with type of `size` pixels.
 

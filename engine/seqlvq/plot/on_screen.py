@@ -1,9 +1,11 @@
 """Draws a `Frame` with Bokeh, and makes a page of a figure."""
 
 import math
+import operator
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,9 @@ from ..palette import LIGHT
 from ..progress import report
 from .frame import Axis, Frame, Key
 from .text import SIZE
+
+Via = Callable[[Callable[[], Any]], Any]
+"""Runs a function on the thread that owns a live page's models; see `for_page`."""
 
 LINES = "solid", "dashed", "dotted"
 _PAGE = """<!DOCTYPE html>
@@ -126,21 +131,21 @@ def _item(key: Key, plot: Any) -> Any:
 
 
 @contextmanager
-def rendered(figure: Any) -> Iterator[Any]:
+def rendered(figure: Any, via: Via = operator.call) -> Iterator[Any]:
     """HoloViews' plot of a figure, whose `state` is Bokeh's."""
     # In this mode the renderer uses the given document, and leaves the current one alone.
     renderer = hv.Store.renderers["bokeh"].instance(mode="server")
-    plot = renderer.get_plot(figure, doc=Document())
+    plot = via(partial(renderer.get_plot, figure, doc=Document()))
     try:
         yield plot
     finally:
         plot.cleanup()
 
 
-def page(figure: Any) -> bytes:
+def page(figure: Any, via: Via) -> bytes:
     """One HTML file that holds all it needs. A `HoloMap` gets a slider."""
-    with rendered(figure) as plot:
-        parts = [_player(plot), plot.state] if len(plot.keys) > 1 else [plot.state]
+    with rendered(figure, via) as plot:
+        parts = [_player(plot, via), plot.state] if len(plot.keys) > 1 else [plot.state]
         whole = models.Column(children=parts, margin=16)
         for toolbar in whole.select({"type": models.Toolbar}):
             toolbar.logo = None
@@ -150,7 +155,7 @@ def page(figure: Any) -> bytes:
         return _PAGE.format(library=";\n".join(library), place=place, script=script).encode()
 
 
-def _player(plot: Any) -> Any:
+def _player(plot: Any, via: Via) -> Any:
     """Controls that swap in each frame's data and titles; what never changes is stored once."""
     sources = list(plot.state.select({"type": models.ColumnDataSource}))
     titles = list(plot.state.select({"type": models.Title}))
@@ -158,7 +163,7 @@ def _player(plot: Any) -> Any:
     texts: list[list[str]] = []
     for key in reversed(plot.keys):  # so that the page opens on the first
         report("Drawing", len(texts) / len(plot.keys))
-        plot.update(key)
+        via(partial(plot.update, key))
         texts.insert(0, [title.text for title in titles])
         for source, frames in zip(sources, tables, strict=True):
             frames.insert(0, dict(source.data))

@@ -1,5 +1,6 @@
 """Figures as files."""
 
+import operator
 import os
 from typing import Any
 
@@ -10,7 +11,7 @@ from ..io.atomic import write_atomically
 from .backends import LOCK
 from .formats import file_format
 from .on_paper import sheet
-from .on_screen import page
+from .on_screen import Via, page
 
 
 def save(figure: Any, path: str | os.PathLike[str]) -> None:
@@ -18,10 +19,13 @@ def save(figure: Any, path: str | os.PathLike[str]) -> None:
     write_atomically(path, render(figure, file_format(path)))
 
 
-def render(figure: Any, ending: str) -> bytes:
-    """The content of the file that `save` writes; `ending` is "svg", "pdf", "png" or "html"."""
+def render(figure: Any, ending: str, *, via: Via = operator.call) -> bytes:
+    """The content of the file that `save` writes; `ending` is "svg", "pdf", "png" or "html".
+
+    A worker thread of a Bokeh server gives `via`, as for `for_page`.
+    """
     ending = file_format(f"figure.{ending}")
     if not isinstance(figure, hv.Element | hv.Overlay | hv.NdOverlay | hv.HoloMap | hv.Layout):
         raise InputError(f"Expected a figure from seqlvq.plot, not {type(figure).__name__}.")
     with LOCK:
-        return page(figure) if ending == "html" else sheet(figure, ending)
+        return page(figure, via) if ending == "html" else sheet(figure, ending)

@@ -31,7 +31,7 @@ class Figure:
             f"{self.title} as {ending.upper()}",
             f"-{slug(self.title).lower()}.{ending}",
             self.help,
-            lambda state: seqlvq.plot.render(self.draw(state), ending),
+            self.draw,
         )
 
 

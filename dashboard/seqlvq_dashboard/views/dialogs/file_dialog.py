@@ -59,7 +59,8 @@ class FileDialog(View):
     def _save(self, download: downloads.Download) -> None:
         state = self.store.state
         whose = downloads.variant(state, download)
-        self._deliver(downloads.file_name(state, whose + download.ending), download.make, state)
+        name = downloads.file_name(state, whose + download.ending)
+        self._deliver(name, download.content, state, self.session.on_loop)
 
     def _save_predictions(self) -> None:
         state = self.store.state
