@@ -53,7 +53,6 @@ def chromosomes():
     learners = {
         "fixed costs": Settings(rule="fixed"),
         "defaults": Settings(),
-        "blend": Settings(blend=True),
         "500 landmarks": Settings(landmarks=500),
         "2 prototypes a class": Settings(prototypes_per_class=2),
     }

@@ -242,3 +242,12 @@ def test_a_kernel_takes_the_place_of_alignment():
     assert result("evaluate", *words)["scores"] == scores
     assert "no costs" in refusal("train", *words, "--costs", "c.csv")
     assert "--kernel-k goes with --kernel count" in refusal("train", *words, "--kernel-k", 2)
+
+
+def test_a_blend_reports_and_draws_its_weights():
+    found = result("train", "gap", "--blend", "--epochs", "2", "--figure", "blend", "blend.svg")
+    data = seqlvq.load("gap")
+    model = seqlvq.AlignmentLVQ(blend=True, epochs=2).fit(data.sequences, data.labels)
+    assert found["blend"] == model.blend_
+    assert "long k-mers (motifs)" in Path("blend.svg").read_text("utf-8")
+    assert "--blend" in refusal("train", "gap", "--figure", "blend", "none.svg")

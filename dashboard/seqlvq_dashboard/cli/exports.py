@@ -24,7 +24,7 @@ _FILES = {
     "replay": "An HTML page that plays the run, offline.",
 }
 _MATRICES = "costs", "ncbi", "parasail"
-FIGURES = "costs", "curves", "kernel-matrix", "map", "confusion"
+FIGURES = "costs", "curves", "blend", "kernel-matrix", "map", "confusion"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -59,7 +59,7 @@ def _figures(args: Namespace) -> list[tuple[str, Path]]:
     return [(kind, outputs.path(name)) for kind, name in args.figure]
 
 
-def check(args: Namespace, train: seqlvq.Dataset, on_kernel: bool) -> None:
+def check(args: Namespace, train: seqlvq.Dataset, on_kernel: bool, blend: bool) -> None:
     """Refuse now what could not be exported after training."""
     _label(args, train)
     if on_kernel and _writes_costs(args):
@@ -67,6 +67,8 @@ def check(args: Namespace, train: seqlvq.Dataset, on_kernel: bool) -> None:
     kinds = [kind for kind, _ in args.figure]
     if on_kernel and "costs" in kinds:
         raise seqlvq.InputError("A run on a kernel has no costs to draw.")
+    if "blend" in kinds and (on_kernel or not blend):
+        raise seqlvq.InputError("Only a run with --blend has weights to draw.")
     if "confusion" in kinds:
         seqlvq.layout.check_confusion(len(train.classes))
     for name in ("ncbi", "parasail"):  # these formats cannot hold every symbol

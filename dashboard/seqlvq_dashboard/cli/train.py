@@ -109,7 +109,7 @@ def _start(args: Namespace, report: Report) -> seqlvq.Run:
     elif args.test_size is not None:
         with inputs.noting(report):
             train, test = data.split(args.test_size, chosen.seed)
-    exports.check(args, train, kernel is not None)
+    exports.check(args, train, kernel is not None, chosen.blend)
     chosen = settings.with_start_costs(chosen, args, train, report)
     run = seqlvq.Run(train, test, chosen, baseline=args.baseline, kernel=kernel, n_jobs=args.jobs)
     run.notes |= conventions.as_notes()
@@ -157,8 +157,9 @@ def _resume(args: Namespace, report: Report) -> seqlvq.Run:
     given = settings.given(args)
     run = seqlvq.load_run(args.resume, args.jobs)
     inputs.describe(run.trainer.train, None, report)
-    exports.check(args, run.trainer.train, run.snapshot.model.kernel is not None)
-    saved = run.snapshot.settings.values()
+    last = run.snapshot
+    exports.check(args, run.trainer.train, last.model.kernel is not None, last.settings.blend)
+    saved = last.settings.values()
     if changes := {name: value for name, value in given.items() if value != saved[name]}:
         run.change(**changes)
     return run

@@ -120,7 +120,7 @@ def stability(
     """
     from scipy.stats import t
 
-    settings = settings or Settings()
+    settings = (settings or Settings()).replace(blend=False)  # which has no part in the costs
     limits.whole_number("splits", splits, 2, limits.SWEEP_RUNS // 4)
     if settings.rule == "fixed":
         raise InputError("Fixed costs do not change, so there is nothing to judge.")

@@ -30,10 +30,8 @@ class Blender:
 
         landmarks, n_jobs = plain.experiment.landmarks.sequences, plain.n_jobs
         kernels = BlendedKernels(landmarks, fit_hmm(landmarks, HMM_VALUES, n_jobs), n_jobs)
-        self._kernels, weights = (
-            KernelTables(plain.experiment, kernels, n_jobs),
-            Weights.start(START),
-        )
+        self._kernels = KernelTables(plain.experiment, kernels, n_jobs)
+        weights = Weights.start(START)
         tables = BlendTables.of(plain, self._kernels, weights.values)
         prototypes = start.prototypes_on(tables.space, aligned.settings)
         return _snapshot(aligned, tables, prototypes, weights.step(tables.gradient(prototypes)))

@@ -16,7 +16,7 @@ from ..parts.timeline import Timeline
 from ..parts.words import number, percent
 
 MOST_POINTS = 1000
-KEYS = "Each training sequence is scored as if held out. Dashed: the same run with fixed costs."
+KEYS = "Each training sequence is scored as if held out. Dashed: alignment with fixed costs."
 
 
 class Curves(Card):
