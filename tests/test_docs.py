@@ -43,3 +43,8 @@ def test_the_conda_environment_has_every_dependency():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     listed = re.findall(r"- (\S+)", (ROOT / "environment.yml").read_text("utf-8"))
     assert set(project["dependencies"]) <= set(listed)
+
+
+def test_no_table_is_empty():
+    no_rows = re.compile(r"^\|[-:| ]+\|$(?!\n\|)", re.MULTILINE)
+    assert [page.name for page in PAGES if no_rows.search(page.read_text("utf-8"))] == []
