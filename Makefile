@@ -1,9 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-NEWEST := 3.15
 FIREFOX := training files keeping slips lessons first_minute
 
-.PHONY: run test test-firefox test-newest lint paper bench
+.PHONY: run test test-firefox lint paper bench
 
 run: .venv/installed
 	$(BIN)/seqlvq serve $(ARGS)
@@ -15,10 +14,6 @@ test: .venv/installed-test
 # The main browser tests in Debian's Firefox.
 test-firefox: .venv/installed-test
 	SEQLVQ_BROWSER=firefox-esr $(BIN)/pytest $(FIREFOX:%=tests/browser/test_%.py) $(ARGS)
-
-# The browser tests on the newest Python, Panel and Bokeh. micromamba provides the Python.
-test-newest: .venv-newest/installed
-	.venv-newest/bin/python -m pytest tests/browser tests/dashboard/test_server.py $(ARGS)
 
 lint: .venv/installed-test
 	$(BIN)/ruff check .
@@ -46,9 +41,4 @@ $(BIN)/python:
 .venv-bench/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-bench
 	.venv-bench/bin/python -m pip install --prefer-binary --editable '.[bench]'
-	touch $@
-
-.venv-newest/installed: pyproject.toml
-	micromamba create --yes --quiet --prefix $(CURDIR)/.venv-newest --channel conda-forge python=$(NEWEST) pip
-	.venv-newest/bin/python -m pip install --prefer-binary --editable . hypothesis 'playwright<1.65' psutil pytest
 	touch $@

@@ -3,26 +3,26 @@ name: seqlvq
 channels:
   - conda-forge
 dependencies:
-  - python>=3.11
-  - biopython>=1.85
-  - bokeh>=3.9
+  - python>=3.15
+  - biopython>=1.89
+  - bokeh>=3.10
   - contourpy
-  - holoviews
-  - joblib>=1.4
+  - holoviews>=1.23
+  - joblib>=1.6
   - lazy-loader
   - llvmlite
-  - matplotlib
-  - numba>=0.62
-  - numpy>=2
+  - matplotlib>=3.11
+  - numba>=0.68
+  - numpy>=2.3
   - openpyxl
-  - optuna>=4
-  - panel>=1.9.4
-  - param>=2.2
+  - optuna>=5.1
+  - panel>=1.12
+  - param>=2.6
   - platformdirs
   - requests
   - rich
-  - scikit-learn>=1.6
-  - scipy
+  - scikit-learn>=1.10
+  - scipy>=1.18
   - threadpoolctl
   - tornado
   - webencodings

@@ -13,13 +13,11 @@ import time
 from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import platformdirs
 from numba.extending import overload
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
 _USES_NUMBA = re.compile(rb"^from (numba|\.+compiled)", re.MULTILINE)
@@ -29,7 +27,7 @@ inlined = numba.njit(inline="always")
 """For the pieces of an inner loop, whose vectors must stay in registers."""
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """`function` as machine code that releases the GIL, for Python and other such functions."""
     dispatcher = _cached(function)
 

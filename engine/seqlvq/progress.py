@@ -6,14 +6,11 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar, copy_context
 from functools import wraps
 from itertools import accumulate, pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from .threads import parallel_map
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 PAUSE_CELLS = 2**22
 """Steps of an inner loop after which an `interruptible` yields: well below a second's work."""
@@ -88,7 +85,7 @@ class Team:
         self._shares, self._done = [0.0] * count, 0.0
         self._lock = threading.Lock()
 
-    def do(self, part: int, function: Callable[..., Result], *arguments: Any) -> Result:
+    def do[Result](self, part: int, function: Callable[..., Result], *arguments: Any) -> Result:
         """`function(*arguments)` as that part, on this thread but in the job's context."""
 
         def work() -> Result:
@@ -111,7 +108,7 @@ class Team:
         return Team, (self._stage, len(self._shares))  # another process has nobody to report to
 
 
-def tracked_map(
+def tracked_map[Item, Result](
     stage: str, function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None
 ) -> list[Result]:
     """`parallel_map` that reports how far it is."""

@@ -7,15 +7,13 @@ import threading
 import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import CancelledError, Future
-from typing import Any, TypeVar
+from typing import Any
 
 import seqlvq
 
 from .memory import Account
 from .state import Activity
 from .store import Store
-
-Result = TypeVar("Result")
 
 TICK = 0.25  # seconds between two looks at the jobs' progress
 SLOW = 0.4  # seconds, after which work that is usually quick shows itself
@@ -87,11 +85,13 @@ class Jobs:
     def current(self) -> Job:
         return self._jobs[asyncio.current_task()]
 
-    async def run(self, work: Callable[..., Result], /, *arguments: Any, **named: Any) -> Result:
+    async def run[Result](
+        self, work: Callable[..., Result], /, *arguments: Any, **named: Any
+    ) -> Result:
         """`work` on a thread. If the job is cancelled, the engine stops at its next report."""
         return await self._on_thread(lambda: work(*arguments, **named), self.current)
 
-    async def run_for(self, purpose: str, title: str, work: Callable[[], Result]) -> Result:
+    async def run_for[Result](self, purpose: str, title: str, work: Callable[[], Result]) -> Result:
         """`run` for what is shown only if it is slow, and whose memory stays claimed."""
         job = self.current
         job.begin(title, SLOW)
@@ -129,7 +129,7 @@ class Jobs:
         for task in filter(None, self._jobs):
             task.cancel()
 
-    async def _on_thread(self, work: Callable[[], Result], purpose: object) -> Result:
+    async def _on_thread[Result](self, work: Callable[[], Result], purpose: object) -> Result:
         job, claims = self.current, dict[int, int]()
         result: Future[Result] = Future()
         result.set_running_or_notify_cancel()

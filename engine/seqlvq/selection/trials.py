@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from threading import Event
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import Parallel, delayed
 
@@ -17,13 +17,11 @@ from ..training.settings import Settings
 from ..training.snapshot import Snapshot
 from ..training.trainer import Trainer
 
-Outcome = TypeVar("Outcome")
-
 Progress = Callable[[int, int], None]
 """Called with the number of finished runs and their total."""
 
 
-def run_all(
+def run_all[Outcome](
     runs: Sequence[Callable[[], Outcome]],
     n_jobs: int | None = None,
     progress: Progress | None = None,
@@ -71,7 +69,7 @@ def training(
         yield trainer.snapshot
 
 
-def _in_order(jobs: Iterable[Any], n_jobs: int) -> Generator[Any, None, None]:
+def _in_order(jobs: Iterable[Any], n_jobs: int) -> Generator[Any]:
     """The results, each as soon as it is there if the backend can do that."""
     try:
         parallel = Parallel(n_jobs, prefer="threads", return_as="generator", batch_size=1)
@@ -91,7 +89,7 @@ class _Stop:
         if self.failed or (self.cancel and self.cancel.is_set()):
             raise CancelledError
 
-    def guard(self, run: Callable[[], Outcome]) -> Outcome:
+    def guard[Outcome](self, run: Callable[[], Outcome]) -> Outcome:
         with checking(self.check):
             self.check()
             return run()
