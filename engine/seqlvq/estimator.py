@@ -39,7 +39,8 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
     The parameters are those of `Settings`, with `random_state` for its seed. `class_weight` is
     None, "balanced" or a dict. `start_costs` is `Costs`, Biopython's matrix or a name such as
     "BLOSUM62". Fitting sets `classes_`, `costs_`, `class_costs_`, `exemplars_` and `model_`.
-    With a `kernel`, which `fit` fits anew, there are no costs: those two are None.
+    `alignment_` is the kind of alignment that training started from: "global", "affine" or
+    "local". With a `kernel`, which `fit` fits anew, that and the costs are None.
     With `blend`, `blend_` is the learned weight of each part; otherwise it is None.
     """
 
@@ -48,6 +49,8 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
         rule: str = _DEFAULT.rule,
         epochs: int = 10,
         *,
+        alignment: str = _DEFAULT.alignment,
+        normalise: bool = _DEFAULT.normalise,
         blend: bool = _DEFAULT.blend,
         prototypes_per_class: int = _DEFAULT.prototypes_per_class,
         per_class_costs: bool = _DEFAULT.per_class_costs,
@@ -104,7 +107,9 @@ class AlignmentLVQ(ClassifierMixin, _OnSequences):
         self.classes_, self.blend_ = model.classes, model.weights
         self.costs_: Costs | None = None
         self.class_costs_: dict[Any, Costs] | None = None
+        self.alignment_: str | None = None
         if model.kernel is None:
+            self.alignment_ = model.alignment.start.kind
             self.costs_ = model.costs()
             self.class_costs_ = {label: model.costs(label) for label in model.classes.tolist()}
         self.exemplars_ = [

@@ -2,6 +2,7 @@
 
 from .io.tables import (
     costs_csv,
+    costs_local,
     costs_ncbi,
     costs_parasail,
     curves_csv,
@@ -15,6 +16,7 @@ from .io.tables import (
 
 __all__ = [
     "costs_csv",
+    "costs_local",
     "costs_ncbi",
     "costs_parasail",
     "curves_csv",

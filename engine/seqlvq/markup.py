@@ -12,6 +12,7 @@ MOST_ROWS = 12
 MOST_CLASSES = 30
 MOST_SYMBOLS = 30
 MOST_COLUMNS = 300
+MOST_FLANK = 20  # columns on either side of an alignment's aligned part
 MOST_LETTERS = 70
 _CELL = "padding:.2em .7em;white-space:pre;text-align:left"
 
@@ -102,13 +103,14 @@ def cost_table(names: Sequence[str], matrix: np.ndarray) -> Html:
     return Html(grid + rest(len(names), len(kept), "symbols"))
 
 
-def strip(columns: Sequence[tuple[str | None, str | None]], costs: np.ndarray) -> Html:
-    """An alignment that wraps like text, with each edit shaded and its cost below it."""
+def strip(columns: Sequence[tuple[str | None, str | None, float, str]]) -> Html:
+    """`Alignment.shown`, wrapped like text. Edits are shaded, and flanks faint."""
     cells = []
-    for (top, bottom), cost in zip(columns[:MOST_COLUMNS], costs.tolist(), strict=False):
-        ground = "" if top == bottom else f"background:{palette.MARK}38;"
+    for top, bottom, cost, kind in columns[:MOST_COLUMNS]:
+        ground = {"match": "", "edit": f"background:{palette.MARK}38;"}.get(kind, "opacity:.45;")
+        blank = "–" if kind == "edit" else " "
         price = _tag("small", "opacity:.7", f"{cost:.2g}" if cost else " ")
         style = f"{ground}display:inline-block;margin:0 1px 4px 0;padding:.1em .3em"
-        cells.append(_tag("span", style, f"{top or '–'}\n{bottom or '–'}\n", price))
+        cells.append(_tag("span", style, f"{top or blank}\n{bottom or blank}\n", price))
     wrapping = "display:flex;flex-wrap:wrap;white-space:pre;text-align:center;font-family:monospace"
     return Html(line(_tag("div", wrapping, *cells)) + rest(len(columns), len(cells), "columns"))

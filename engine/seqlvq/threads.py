@@ -10,14 +10,11 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from threadpoolctl import OpenBLASController, ThreadpoolController
 
 from .errors import InputError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -38,7 +35,7 @@ def _pool(pid: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(CORES * 64, thread_name_prefix="seqlvq")
 
 
-def parallel_map(
+def parallel_map[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], n_jobs: int | None = None
 ) -> list[Result]:
     """`[function(item) for item in items]` on up to `n_jobs` threads, the caller's among them."""
@@ -63,21 +60,6 @@ def parallel_map(
         if not helper.cancel():
             helper.result()
     return results
-
-
-class unlocked_property(Generic[Result]):
-    """A `cached_property` for slow work.
-
-    Before Python 3.12, that has one lock for all instances, so each run would wait for every other.
-    """
-
-    def __init__(self, compute: Callable[[Any], Result]) -> None:
-        self._compute, self.__doc__ = compute, compute.__doc__
-
-    def __get__(self, instance: Any, owner: type | None = None) -> Result:
-        if instance is None:
-            return self  # type: ignore[return-value]
-        return vars(instance).setdefault(self._compute.__name__, self._compute(instance))
 
 
 def row_blocks(shape: tuple[int, ...], cells: int = 2**18) -> list[slice]:

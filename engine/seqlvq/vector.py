@@ -9,6 +9,7 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 from llvmlite import binding, ir
 from numba import config, types
 from numba.core import cgutils
@@ -64,6 +65,13 @@ def _loader(size: int) -> Any:
 load = _loader(NARROW_BYTES)
 load_wide = _loader(WIDE_BYTES)
 load_fixed = _loader(8 * FIXED_LANES)
+
+
+@intrinsic
+def zeros(typer: Any, like: Any) -> Any:
+    """The vector that `load` would give from an array of zeros of this type."""
+    vector = Vector(like.dtype, NARROW_BYTES * 8 // like.dtype.bitwidth)
+    return vector(like), lambda context, *_: context.get_value_type(vector)(None)
 
 
 @intrinsic
@@ -187,8 +195,9 @@ _overload(operator.truediv, "fdiv", "udiv")
 
 
 def _compare(builder: Any, dtype: Any, relation: str, a: Any, b: Any) -> Any:
-    floats = isinstance(dtype, types.Float)
-    return (builder.fcmp_ordered if floats else builder.icmp_unsigned)(relation, a, b)
+    if isinstance(dtype, types.Float):
+        return builder.fcmp_ordered(relation, a, b)
+    return (builder.icmp_signed if dtype.signed else builder.icmp_unsigned)(relation, a, b)
 
 
 @_lanewise
@@ -199,6 +208,27 @@ def maximum(builder: Any, dtype: Any, a: Any, b: Any) -> Any:
 @_lanewise
 def minimum(builder: Any, dtype: Any, a: Any, b: Any) -> Any:
     return builder.select(_compare(builder, dtype, "<", a, b), a, b)
+
+
+def lane_floor(dtype: Any) -> int:
+    """The value below which `add_floored` never goes in lanes of this NumPy type.
+
+    Processors add 8 and 16 bits with saturation, so there the type's least value is a floor for
+    nothing. Wider lanes stop at 0.
+    """
+    return int(np.iinfo(dtype).min) if np.dtype(dtype).itemsize <= 2 else 0
+
+
+@_lanewise
+def add_floored(builder: Any, dtype: Any, a: Any, b: Any) -> Any:
+    """max(a + b, `lane_floor`), for signed lanes."""
+    kind = a.type
+    if dtype.bitwidth <= 16:
+        name, signature = f"llvm.sadd.sat.v{kind.count}i{dtype.bitwidth}", (kind, [kind] * 2)
+        add = cgutils.get_or_insert_function(builder.module, ir.FunctionType(*signature), name)
+        return builder.call(add, [a, b])
+    total = (builder.fadd if isinstance(dtype, types.Float) else builder.add)(a, b)
+    return builder.select(_compare(builder, dtype, ">", total, kind(0)), total, kind(0))
 
 
 @_lanewise

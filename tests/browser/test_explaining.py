@@ -15,13 +15,16 @@ _MODEL = "Bokeh.documents[0].get_model_by_name"
 
 
 def check_strip(page, alignment):
-    columns = [f"{top or '–'}\n{bottom or '–'}" for top, bottom in alignment.columns]
+    columns = []
+    for top, bottom, _, kind in alignment.shown(most_flank=12):
+        blank = "–" if kind == "edit" else " "
+        columns.append(f"{top or blank}\n{bottom or blank}")
     cells = page.page.locator(".letters i")
     page.eventually(lambda: cells.all_text_contents() == columns)
 
 
 def check_table(page, alignment):
-    page.holds("table.path", "y", alignment.path[:, 0] + 0.5)
+    page.holds("table.path", "y", alignment.aligned_path[:, 0] + 0.5)
     page.holds("table.image", "image", alignment.table / alignment.table.max() * 255, 0.6)
 
 

@@ -24,7 +24,8 @@ def check_views(page, run, kernel=False):
     assert list(sample.labels) == sorted(sample.labels)
     if run.history.start_settings.per_class_costs:
         return
-    table = seqlvq.pairwise_distances(sample.sequences, costs=run.snapshot.costs)
+    costs, normalise = run.snapshot.costs, run.snapshot.settings.normalise
+    table = seqlvq.pairwise_distances(sample.sequences, costs=costs, normalise=normalise)
     if kernel:
         centring = np.eye(len(table)) - 1 / len(table)
         table = -centring @ table @ centring / 2

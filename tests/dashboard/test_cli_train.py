@@ -49,7 +49,7 @@ def test_every_output_holds_what_the_api_gives():
     assert [row["epoch"] for row in table("h")] == ["0", "1", "2", "3"]
     assert float(table("h")[-1]["test"]) == found["test"]["accuracy"]
     distances = [[float(row[name]) for name in train.ids] for row in table("d")]
-    expected = seqlvq.pairwise_distances(train.sequences, costs=last.costs)
+    expected = seqlvq.pairwise_distances(train.sequences, costs=last.costs, normalise=True)
     np.testing.assert_allclose(distances, expected, rtol=1e-5)
 
     rows = [row for row in table("p") if row["part"] == "test"]
@@ -251,3 +251,14 @@ def test_a_blend_reports_and_draws_its_weights():
     assert found["blend"] == model.blend_
     assert "long k-mers (motifs)" in Path("blend.svg").read_text("utf-8")
     assert "--blend" in refusal("train", "gap", "--figure", "blend", "none.svg")
+
+
+def test_it_says_which_alignment_was_chosen_and_exports_its_costs():
+    flags = "motif", "--per-class", "20", "--epochs", "1", "-o", "m.seqlvq"
+    found = result("train", *flags, "--costs", "costs.csv", "--search", "search.txt")
+    costs = seqlvq.load_model("m.seqlvq").costs_
+    affine = {"opening": costs.opening, "extension": costs.extension}
+    assert found["alignment"] == {"kind": "local", "matrix": None, **affine}
+    assert seqlvq.read_costs("costs.csv") == costs
+    assert substitution_matrices.read("search.txt")["A", "C"] < 0
+    assert "Local alignment was chosen" in invoke("train", *flags).out

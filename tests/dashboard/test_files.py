@@ -215,7 +215,7 @@ def test_tables_are_those_of_the_engine_and_say_that_they_are_simulated(tab):
         np.loadtxt(io.StringIO(texts[title]), delimiter=",", skiprows=1)[:, 1:]
         for title in ("Distances", "Kernel")
     )
-    expected = seqlvq.pairwise_distances(train.sequences, costs=run.snapshot.costs)
+    expected = seqlvq.pairwise_distances(train.sequences, costs=run.snapshot.costs, normalise=True)
     np.testing.assert_allclose(distances, expected, atol=1e-3)
     own = kernel.diagonal()
     np.testing.assert_allclose(own + own[:, None] - 2 * kernel, expected, atol=1e-3)

@@ -88,7 +88,9 @@ def alignment_tile(train, test, epochs):
 
 def levelled(state, rows, columns):
     model = state.snapshot.model
-    plain = seqlvq.pairwise_distances(rows.sequences, columns.sequences, costs=model.costs())
+    plain = seqlvq.pairwise_distances(
+        rows.sequences, columns.sequences, costs=model.costs(), normalise=True
+    )
     return np.exp(-plain / model.saturation.reach) / 2
 
 

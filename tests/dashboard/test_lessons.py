@@ -170,3 +170,14 @@ def test_model_trust():
         contrasts = [m.matrix[pairs][same].mean() - m.matrix[pairs][~same].mean() for m in found]
         assert contrasts[2] > 1.5 * max(contrasts[:2])
         assert min(m.accuracy for m in found) >= 0.95
+
+
+def test_local_alignment():
+    whole, local, costs, chosen = play("local", 3)
+    assert last(whole).mean() < 0.75 and last(local).min() > 0.95 and last(chosen).min() > 0.95
+    for state in local:
+        assert int(re.search(r"here, (\d+) columns", lesson_words(state))[1]) < 60
+    for state in costs:
+        assert f"opening cost ({state.snapshot.costs.opening:.3g})" in lesson_words(state)
+        assert (state.tab, state.cell) == ("Cost", "opening")
+    assert all("Local alignment was chosen" in lesson_words(state) for state in chosen)

@@ -81,11 +81,11 @@ def test_many_results_of_one_kind_push_out_none_of_another():
 def test_learning_is_judged_against_the_matrix_that_it_started_from(standing, helps):
     found = on_blosum()
     learners = (
-        replace(one, standing=standing if one.name == "BLOSUM62" else "") for one in found.learners
+        replace(one, standing=standing if "BLOSUM62" in one.name else "") for one in found.learners
     )
     found = replace(found, learners=tuple(learners))
     answer, best = does_learning_help(found), is_it_the_best(found, None, False)
-    assert answer.short == helps and answer.reason.endswith("over BLOSUM62.")
+    assert answer.short == helps and answer.reason.endswith("over fixed costs from BLOSUM62.")
     assert (best and best.short) == ("No" if standing == "better" else None)  # without a search
 
 

@@ -11,7 +11,7 @@ import seqlvq
 from oracles import random_sequences
 from seqlvq import AlignmentLVQ, Dataset, InputError, Run, Settings, Trainer
 from seqlvq.kernels import FisherKernel, MarginalizedCountKernel, blended
-from seqlvq.training.blend_tables import BlendTables, KernelTables
+from seqlvq.training.blend_trainer import BlendTables, KernelTables
 from seqlvq.training.tables import Tables
 
 TRAIN, TEST = seqlvq.load("coding", per_class=15).split()
@@ -40,7 +40,9 @@ def hmm_table(kernel, xs, known):
 def parts(model, xs):
     """The five tables from scratch, before they are divided by their means."""
     known = model.landmarks.sequences
-    aligned = np.array([[seqlvq.align(x, y, model.costs()).distance for y in known] for x in xs])
+    aligned = np.array(
+        [[seqlvq.align(x, y, model.costs()).normalised_distance for y in known] for x in xs]
+    )
     return [
         1 - np.exp(-aligned / model.blend.saturation.reach),
         kmer_table(xs, known, (1, 2)),
@@ -94,7 +96,7 @@ def test_the_gradient_by_the_weights_matches_finite_differences(landmarks):
     expected = [(log_cost(weights + h) - log_cost(weights - h)) / 2e-5 for h in 1e-5 * np.eye(5)]
     plain = Tables(last.experiment, model.alignment, last.settings, 1)
     kernels = KernelTables(last.experiment, model.blend.kernels, 1)
-    found = BlendTables.of(plain, kernels, weights).gradient(last.prototypes)
+    found = BlendTables.of(plain, kernels, weights).gradient(model.coefficients, None)
     np.testing.assert_allclose(found, expected, rtol=5e-3, atol=1e-2)
 
 
@@ -112,7 +114,8 @@ def test_the_weights_name_what_tells_the_classes_apart(seed):
     assert max(ordered, key=ordered.get) == "alignment"
 
     train, test = motif_data(np.random.default_rng(seed)).split(0.5, seed)
-    blend, alone = (trained(train, one, 10, test) for one in (BLEND, Settings()))
+    blend = trained(train, BLEND.replace(alignment="global"), 10, test)  # blind to the motifs
+    alone = trained(train, Settings(alignment="global"), 10, test)
     assert max(blend.model.weights, key=blend.model.weights.get) == "long k-mers"
     assert blend.test.accuracy > alone.test.accuracy + 0.2
 
@@ -205,9 +208,9 @@ def test_the_hmm_shrinks_to_the_room_that_there_is():
 def test_a_blend_that_would_not_fit_is_refused_at_once(monkeypatch):
     monkeypatch.setenv("SEQLVQ_MEMORY_GB", "1")
     data = Dataset([f"{row:b}" for row in range(7000)], np.arange(7000) % 2)
-    Trainer.check(data, None, Settings(landmarks=5000))
+    Trainer.check(data, None, Settings(landmarks=4500))
     with pytest.raises(InputError, match="GB of memory"):
-        Trainer(data, None, BLEND.replace(landmarks=5000))
+        Trainer(data, None, BLEND.replace(landmarks=4500))
 
 
 def test_the_methods_paragraph_gives_the_weights():

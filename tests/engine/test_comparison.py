@@ -3,11 +3,13 @@ from concurrent.futures import CancelledError
 
 import numpy as np
 import pytest
+from Bio.Align import PairwiseAligner, substitution_matrices
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import seqlvq
+from oracles import random_sequences
 from seqlvq import Dataset, InputError, Settings, compare, evaluate, limits
 from seqlvq.kernels import CountKernel
 from seqlvq.selection import baselines
@@ -31,7 +33,7 @@ def test_every_learner_is_scored_on_the_same_folds(data):
     for name, changes in {
         "current settings": {},
         "fixed costs": {"rule": "fixed", "start": "balanced"},
-        "starting matrix": {"rule": "fixed"},
+        "fixed costs from the starting matrix": {"rule": "fixed"},
         "blend": {"blend": True},
     }.items():
         expected = evaluate(folds, settings.replace(**changes), 1)
@@ -48,6 +50,22 @@ def test_every_learner_is_scored_on_the_same_folds(data):
     assert majority.gain.mean == pytest.approx(current.score - 0.5)
 
 
+def test_the_best_hit_on_proteins_is_biopythons_with_blosum62(monkeypatch):
+    monkeypatch.setattr(baselines, "_BLOCK_PAIRS", 100)
+    rng = np.random.default_rng(0)
+    data = Dataset(random_sequences(rng, "ACDEFGHIKLMNPQRSTVWY", 60, 150, 30), np.arange(60) % 10)
+    aligner = PairwiseAligner(mode="local", open_gap_score=-11, extend_gap_score=-1)
+    aligner.substitution_matrix = substitution_matrices.load("BLOSUM62")
+    train, test = data.split()
+    hits = np.argmax([[aligner.score(x, y) for y in train.sequences] for x in test.sequences], 1)
+    assert baselines.best_hit(train, test).predicted.tolist() == train.labels[hits].tolist()
+    assert "Smith-Waterman uses BLOSUM62" in str(compare(data, **QUICK))
+
+
+def test_the_best_hit_finds_a_motif_in_dna():
+    assert baselines.best_hit(*seqlvq.load("motif", per_class=30).split()).accuracy > 0.7
+
+
 def test_the_svm_counts_tokens_and_not_their_letters():
     data = Dataset([["ab", "c"], ["a", "bc"]] * 3, [0, 1] * 3)
     assert baselines.gram_svm(data, data, balanced=False).accuracy == 1
@@ -59,14 +77,15 @@ def test_the_svm_counts_tokens_and_not_their_letters():
         ({}, None, ["fixed costs", "blend"]),
         ({"rule": "fixed", "cost_rate": 0.9}, None, ["blend"]),
         ({"blend": True}, None, ["fixed costs", "alignment alone"]),
-        ({"start_costs": "BLOSUM62"}, None, ["fixed costs", "BLOSUM62", "blend"]),
+        ({"start_costs": "BLOSUM62"}, None, ["fixed costs", "fixed costs from BLOSUM62", "blend"]),
         ({}, CountKernel(), ["fixed costs", "alignment alone", "blend"]),
     ],
 )
 def test_learners_that_coincide_appear_once(data, settings, kernel, rivals):
     found = compare(data, Settings(**settings), kernel=kernel, **QUICK)
-    assert names(found) == ["current settings", *rivals, "n-gram SVM", "majority class"]
-    fixed = [one.settings for one in found.learners if one.name in ("fixed costs", "BLOSUM62")]
+    others = "Smith-Waterman best hit", "n-gram SVM", "majority class"
+    assert names(found) == ["current settings", *rivals, *others]
+    fixed = [one.settings for one in found.learners if one.name.startswith("fixed costs")]
     assert not any(one.blend for one in fixed)
 
 
@@ -111,7 +130,7 @@ def test_folds_that_share_sequences_are_noted():
 def test_progress_and_cancel(data):
     cancel, calls = threading.Event(), []
     compare(data, progress=lambda *call: calls.append(call), **QUICK)
-    assert calls == [(done, 10) for done in range(1, 11)]
+    assert calls == [(done, 12) for done in range(1, 13)]
     with pytest.raises(CancelledError):
         compare(data, cancel=cancel, progress=lambda *_: cancel.set(), **QUICK)
 

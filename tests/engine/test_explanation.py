@@ -3,7 +3,8 @@ import pytest
 
 import seqlvq
 from gradients import cost_gradient
-from seqlvq import Settings, Trainer, explain, explain_training, explain_update
+from oracles import random_costs
+from seqlvq import Costs, Settings, Trainer, explain, explain_training, explain_update
 
 TRAIN, TEST = seqlvq.load("replacement").split()
 
@@ -30,11 +31,20 @@ def test_the_hebbian_push_is_the_step_that_the_sample_takes():
     np.testing.assert_allclose(trainer.step().costs.matrix - before.costs.matrix, push, atol=1e-7)
 
 
-def test_the_samples_pushes_add_up_to_the_gradient():
+@pytest.mark.parametrize("alignment", ["global", "affine"])
+def test_the_samples_pushes_add_up_to_the_gradient(alignment):
     data = TRAIN.take(np.arange(0, 100, 4))
-    trainer = Trainer(data, None, Settings(sharpness=3))
-    gradient = cost_gradient(trainer.snapshot)[0] * (1 - np.eye(5))
-    pushes = sum(explain_update(trainer.snapshot, row).push for row in range(len(data)))
+    # No two paths tie under these costs, so one sample's pairs go the way that they go for all.
+    start = Costs(
+        "ABCD", random_costs(np.random.default_rng(0), "ABCD", None, True).matrix, 0.3, 0.1
+    )
+    trainer = Trainer(data, None, Settings(sharpness=3, alignment=alignment, start_costs=start))
+    found = cost_gradient(trainer.snapshot)[0]
+    gradient, affine = found[:25].reshape(5, 5) * (1 - np.eye(5)), found[25:]
+    updates = [explain_update(trainer.snapshot, row) for row in range(len(data))]
+    pushes, affine_pushes = sum(u.push for u in updates), sum(u.affine_push for u in updates)
+    np.testing.assert_allclose(affine_pushes, -affine, atol=0.01 * abs(gradient).max())
+    assert affine.all() == (alignment == "affine")
     np.testing.assert_allclose(pushes, -gradient - gradient.T, atol=0.01 * abs(gradient).max())
 
 

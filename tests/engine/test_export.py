@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 from functools import cache
 
 import numpy as np
@@ -9,10 +10,11 @@ from Bio.Align import PairwiseAligner, substitution_matrices
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from seqlvq import Costs, Dataset, InputError, load
+from seqlvq import Costs, Dataset, InputError, load, pairwise_distances, read
 from seqlvq.data import Upload, preview, read_costs
 from seqlvq.export import (
     costs_csv,
+    costs_local,
     costs_ncbi,
     costs_parasail,
     dataset_csv,
@@ -93,6 +95,68 @@ def test_parasail_finds_our_distances_with_its_export(symbols, tmp_path):
 def test_the_parasail_export_refuses_what_is_no_letter(symbol):
     with pytest.raises(InputError, match=f"only single letters, not '{symbol}'"):
         costs_parasail(Costs.unit(["X", symbol]))
+
+
+def penalties(text):
+    """As the comments tell a user to set them: for a run's first gap, and for each further one."""
+    return map(float, re.search(r"penalty of (\S+) .* gap and (\S+) for", text).groups())
+
+
+def biopython_local(text):
+    first, further = penalties(text)
+    aligner = PairwiseAligner(mode="local", open_gap_score=-first, extend_gap_score=-further)
+    aligner.substitution_matrix = substitution_matrices.read(io.StringIO(text))
+    return aligner.score
+
+
+def parasail_local(text, path):
+    path.write_text(text)
+    matrix, (first, further) = parasail.Matrix(str(path)), map(int, penalties(text))
+    return lambda x, y: parasail.sw_striped_32(x, y, first, further, matrix).score
+
+
+AFFINE = Costs("ACGT", Costs.unit("ACGT", gap=0.375).with_cost(0, 2, 0.5).matrix, 1.25, 0.125)
+
+
+@pytest.mark.parametrize("write", [costs_csv, costs_ncbi, costs_parasail])
+def test_the_opening_and_extension_come_back(write):
+    assert read_costs(Upload("file", write(AFFINE, simulated=True)), "ACGT") == AFFINE
+
+
+def test_local_aligners_find_our_affine_distances_with_the_exact_exports(tmp_path):
+    xs = load("motif", per_class=3).sequences
+    totals = 0.375 * np.array(list(map(len, xs)))
+    expected = totals[:, None] + totals - pairwise_distances(xs, costs=AFFINE)
+    biopython = biopython_local(costs_ncbi(AFFINE))
+    whole = parasail_local(costs_parasail(AFFINE), tmp_path / "scores")
+    np.testing.assert_allclose([[biopython(x, y) for y in xs] for x in xs], expected)
+    np.testing.assert_allclose([[whole(x, y) / 1000 for y in xs] for x in xs], expected)
+
+
+@pytest.mark.parametrize("costs", [Costs.unit("ACGT", gap=0.75), AFFINE], ids=["global", "affine"])
+def test_the_search_scores_rank_a_short_relative_above_a_long_stranger(costs, tmp_path):
+    rng, text = np.random.default_rng(0), costs_local(costs)
+    query, stranger = ("".join(rng.choice(list("ACGT"), size)) for size in (300, 3000))
+    biopython, whole = biopython_local(text), parasail_local(text, tmp_path / "scores")
+    assert whole(query, query[100:150]) == biopython(query, query[100:150])
+    assert biopython(query, query[100:150]) > whole(query, stranger) == biopython(query, stranger)
+    again = read_costs(Upload("scores", text), "ACGT")
+    assert (again.opening + again.extension, again.extension) == tuple(penalties(text))
+
+
+def test_no_search_scores_are_made_up_for_symbols_that_are_all_alike():
+    with pytest.raises(InputError, match="hardly tell the symbols apart"):
+        costs_local(Costs.unit("ACGT", replacement=0))
+
+
+def test_blosum62_with_its_usual_penalties_is_exported_as_it_is(real_data):
+    data = read(real_data("more-sets") / "superfamilies.tsv")
+    symbols, blosum = "ACDEFGHIKLMNPQRSTVWY", substitution_matrices.load("BLOSUM62")
+    costs = Costs(symbols, read_costs("BLOSUM62", symbols, gap_penalty=0).matrix, 10, 1)
+    text = costs_local(costs, data=data)
+    found = substitution_matrices.read(io.StringIO(text))
+    assert list(penalties(text)) == [11, 1]
+    assert all(found[a, b] == blosum[a, b] for a in symbols for b in symbols)
 
 
 def test_a_csv_file_with_accents_is_marked_for_excel():

@@ -26,6 +26,7 @@ SETTINGS = [
     Settings(beta=2, start_costs=Costs.unit(["a", "other"], 0.3, 0.7)),
     Settings.paper(hebbian_every=2),
     Settings(blend=True, landmarks=6),
+    Settings(alignment="local", per_class_costs=True),
 ]
 sequences = st.text("ab\0é=\ud800", min_size=1, max_size=6) | st.lists(
     st.sampled_from(["a", "X Y", "-"]), min_size=1, max_size=4
@@ -64,7 +65,9 @@ def test_a_saved_run_goes_on_as_if_it_had_never_stopped(xs, labels, settings, te
     for _ in range(2):
         ours, theirs = run.step(), loaded.step()
     np.testing.assert_array_equal(ours.model.coefficients, theirs.model.coefficients)
-    np.testing.assert_array_equal(ours.model.alignment.matrices, theirs.model.alignment.matrices)
+    np.testing.assert_array_equal(
+        ours.model.alignment.parameters, theirs.model.alignment.parameters
+    )
     np.testing.assert_equal(run.curves, loaded.curves)
 
 
@@ -103,6 +106,7 @@ def test_an_epoch_that_version_1_did_not_keep_is_not_made_up():
         ("version-2", 3, [0.020023, 0.005343]),
         ("version-2-kernel", 2, [-0.092381, -0.086079]),
         ("version-3-blend", 3, [0.103691, 0.023439]),
+        ("version-4-local", 3, [-0.000477, 0.013576]),
     ],
 )
 def test_later_versions_open_whole(name, epochs, margins):
@@ -113,6 +117,32 @@ def test_later_versions_open_whole(name, epochs, margins):
     for model in run.snapshot.model, load_model(path).model_:
         np.testing.assert_allclose(model.margins(PROBES)[:, 0], margins, atol=1e-5)
     assert run.step().epoch == epochs + 1
+
+
+@pytest.mark.parametrize(
+    ("name", "margins"),
+    [
+        ("version-1", [0.013526, 0.003977]),
+        ("version-2", [0.020278, 0.005402]),
+        ("version-3-blend", [0.117665, 0.033951]),
+    ],
+)  # two epochs on, from the release that wrote version 3
+def test_older_runs_train_on_with_the_alignment_that_they_had(name, margins):
+    run = load_run(VERSION_1.with_name(f"{name}.seqlvq"))
+    run.step()
+    run = load_run(run_bytes(run))
+    last = run.step()
+    assert (last.settings.alignment, last.settings.normalise) == ("global", False)
+    assert run.history.start_costs == run.at(0).model.costs()
+    np.testing.assert_allclose(last.model.margins(PROBES)[:, 0], margins, atol=1e-5)
+
+
+def test_version_4_keeps_its_alignment():
+    path = VERSION_1.with_name("version-4-local.seqlvq")
+    run = load_run(path)
+    assert load_model(path).alignment_ == run.history.start.kind == "local"
+    assert (run.history.start_costs.opening, run.at(1).costs.opening) == (1, 0.5)
+    assert list(map(str, run.history.changes)) == ["opening cost = 0.5"]
 
 
 @given(st.data())
@@ -136,9 +166,9 @@ def test_other_files_are_refused(content):
 
 def test_a_newer_file_asks_for_an_upgrade():
     content = rewritten(
-        VERSION_1.read_bytes(), "header.json", lambda h: json.dumps(json.loads(h) | {"version": 4})
+        VERSION_1.read_bytes(), "header.json", lambda h: json.dumps(json.loads(h) | {"version": 5})
     )
-    with pytest.raises(InputError, match="version 4.*Upgrade"):
+    with pytest.raises(InputError, match="version 5.*Upgrade"):
         load_model(content)
 
 

@@ -1,4 +1,5 @@
 import dataclasses
+from functools import partial
 
 import numpy as np
 import pytest
@@ -22,11 +23,22 @@ def trained(train, test=None, settings=None, epochs=10, **options):
 
 
 def assert_same(one, other):
-    np.testing.assert_array_equal(one.model.alignment.matrices, other.model.alignment.matrices)
+    np.testing.assert_array_equal(one.model.alignment.parameters, other.model.alignment.parameters)
     np.testing.assert_array_equal(one.model.coefficients, other.model.coefficients)
 
 
-@pytest.mark.parametrize("preset", [Settings, Settings.paper])
+@pytest.mark.parametrize("name", ["replacement", "gap"])
+def test_the_defaults_solve_the_papers_data_on_every_seed(name):
+    for seed in range(20):
+        last = trained(*seqlvq.load(name, seed).split(0.5, seed), Settings(seed=seed), n_jobs=1)
+        assert last.test.accuracy == 1
+        if name == "replacement":
+            assert np.sort(last.costs.matrix[np.triu_indices(5, 1)])[:2].tolist() == sorted(
+                last.costs.matrix[[0, 2], [1, 3]]
+            )
+
+
+@pytest.mark.parametrize("preset", [partial(Settings, alignment="global"), Settings.paper])
 @pytest.mark.parametrize("name", ["replacement", "gap"])
 def test_the_papers_data_is_solved_with_the_papers_matrices(name, preset):
     perfect = 0
@@ -132,17 +144,19 @@ def test_rare_symbols_follow_their_kind():
 
 
 def test_class_weights_help_the_small_class():
-    rng = np.random.default_rng(0)
-    sequences = [
-        "".join(rng.choice(["A", "B"], 30, p=[p, 1 - p])) for p in [0.5] * 540 + [0.62] * 60
-    ]
-    splits = Dataset(sequences, [0] * 540 + [1] * 60).split()
-    plain, weighted = (
-        trained(*splits, Settings(class_weight=weight, landmarks=40)).test
-        for weight in ("none", "balanced")
-    )
-    assert plain.majority_rate == 0.9
-    assert weighted.balanced_accuracy > plain.balanced_accuracy + 0.05
+    rng, gains = np.random.default_rng(0), []
+    for _ in range(5):  # with 30 test rows of the small class, one draw says little
+        sequences = [
+            "".join(rng.choice(["A", "B"], 30, p=[p, 1 - p])) for p in [0.5] * 540 + [0.62] * 60
+        ]
+        splits = Dataset(sequences, [0] * 540 + [1] * 60).split()
+        plain, weighted = (
+            trained(*splits, Settings(class_weight=weight, landmarks=40)).test
+            for weight in ("none", "balanced")
+        )
+        assert plain.majority_rate == 0.9
+        gains.append(weighted.balanced_accuracy - plain.balanced_accuracy)
+    assert np.mean(gains) > 0.05
 
 
 def test_a_test_class_that_training_lacks_counts_as_wrong():

@@ -46,7 +46,7 @@ def _connect(address: str) -> Any:
         raise seqlvq.InputError("--scheduler needs Dask: pip install 'seqlvq[dask]'") from None
     try:
         return Client(address, timeout=WAIT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, RuntimeError):
+    except OSError, ValueError, RuntimeError:
         raise seqlvq.InputError(f"No Dask scheduler answers at {address!r}.") from None
 
 

@@ -1,5 +1,5 @@
-"""Cross-validates the settings beside fixed costs, the starting matrix, the blend, an n-gram SVM
-and the majority class, all on the same folds, and says which differences are clear.
+"""Cross-validates the settings beside fixed costs, the blend, Smith-Waterman's best hit, an n-gram
+SVM and the majority class, all on the same folds, and says which differences are clear.
 
 examples:
   seqlvq compare mine.csv

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +19,14 @@ _FILES = {
     "costs": "The learned cost matrix as CSV.",
     "ncbi": "The same as NCBI scores, for other aligners.",
     "parasail": "The same in whole numbers and with a * row, as parasail needs it.",
+    "search": "Whole scores with their gap penalties, to rank hits with any local aligner.",
     "history": "Accuracy and loss of every epoch, as CSV.",
     "distances": "The learned distances among the training sequences, as CSV.",
     "predictions": "The prediction for each training and test row, as CSV.",
     "methods": "A paragraph with the version, data, split, settings and citations.",
     "replay": "An HTML page that plays the run, offline.",
 }
-_MATRICES = "costs", "ncbi", "parasail"
+_MATRICES = "costs", "ncbi", "parasail", "search"
 FIGURES = "costs", "curves", "blend", "kernel-matrix", "map", "confusion"
 
 
@@ -63,7 +66,7 @@ def check(args: Namespace, train: seqlvq.Dataset, on_kernel: bool, blend: bool) 
     """Refuse now what could not be exported after training."""
     _label(args, train)
     if on_kernel and _writes_costs(args):
-        raise seqlvq.InputError("A run on a kernel has no costs for --costs, --ncbi or --parasail.")
+        raise seqlvq.InputError("A run on a kernel has no costs or scores to write.")
     kinds = [kind for kind, _ in args.figure]
     if on_kernel and "costs" in kinds:
         raise seqlvq.InputError("A run on a kernel has no costs to draw.")
@@ -71,9 +74,9 @@ def check(args: Namespace, train: seqlvq.Dataset, on_kernel: bool, blend: bool) 
         raise seqlvq.InputError("Only a run with --blend has weights to draw.")
     if "confusion" in kinds:
         seqlvq.layout.check_confusion(len(train.classes))
-    for name in ("ncbi", "parasail"):  # these formats cannot hold every symbol
+    for name in ("ncbi", "parasail", "search"):  # these formats cannot hold every symbol
         if getattr(args, name):
-            _matrix_text(name, seqlvq.Costs.unit(train.alphabet), train.simulated)
+            _matrix_text(name, seqlvq.Costs.unit(train.alphabet), train)
     if args.distances:
         advice = "Leave out --distances, or use seqlvq.pairwise_distances."
         seqlvq.limits.check(len(train), DISTANCE_ROWS, "rows of distances", advice)
@@ -121,13 +124,14 @@ def _content(name: str, args: Namespace, run: seqlvq.Run) -> str | bytes:
         )
     if name == "distances":
         return seqlvq.export.square_csv(last.distances(train, args.jobs), train)
-    return _matrix_text(name, last.class_costs(_label(args, train)), train.simulated)
+    return _matrix_text(name, last.class_costs(_label(args, train)), train)
 
 
-def _matrix_text(name: str, costs: seqlvq.Costs, simulated: bool) -> str:
-    writers = {
+def _matrix_text(name: str, costs: seqlvq.Costs, train: seqlvq.Dataset) -> str:
+    writers: dict[str, Callable[[seqlvq.Costs, bool], str]] = {
         "costs": seqlvq.export.costs_csv,
         "ncbi": seqlvq.export.costs_ncbi,
         "parasail": seqlvq.export.costs_parasail,
+        "search": partial(seqlvq.export.costs_local, data=train),
     }
-    return writers[name](costs, simulated)
+    return writers[name](costs, train.simulated)

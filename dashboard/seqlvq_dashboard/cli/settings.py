@@ -139,7 +139,7 @@ def describe(settings: seqlvq.Settings, kernel: Any, epochs: int, report: Report
         settings = settings.with_fixed_costs()
     values, changed, costs = settings.values(), settings.changed(), settings.start_costs
     if costs is not None:
-        values["start_costs"] = {"alphabet": list(costs.alphabet), "matrix": costs.matrix.tolist()}
+        values["start_costs"] = costs.as_keywords()
         changed["start_costs"] = "(given)"
     if kernel is not None:
         name, options = seqlvq.kernels.recognise(kernel)

@@ -55,7 +55,8 @@ class Report:
     def table(self, *rows: Sequence[Any]) -> None:
         cells = [list(map(str, row)) for row in rows]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        self.add("", *("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells), "")
+        lines = ("  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in cells)
+        self.add("", *lines, "")
 
     def add_rows(self, name: str, columns: Mapping[str, Sequence[Any]]) -> None:
         """Named columns for `--json`, as further objects in the list `name`."""

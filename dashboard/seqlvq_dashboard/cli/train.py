@@ -173,6 +173,12 @@ def _status(snapshot: seqlvq.Snapshot) -> str:
 def _describe(run: seqlvq.Run, stopped: bool, report: Report) -> None:
     last, trainer = run.snapshot, run.trainer
     settings.describe(last.settings, last.model.kernel, last.epoch, report)
+    if last.model.kernel is None:
+        start, costs = last.model.alignment.start, last.model.costs()
+        affine = {"opening": costs.opening, "extension": costs.extension}
+        report.add(str(start), alignment={"kind": start.kind, "matrix": start.matrix, **affine})
+        if costs.affine:
+            report.add(f"Runs of gaps now have the {costs.affine_in_words}.")
     landmarks = len(last.model.landmarks)
     report.add(interrupted=stopped, landmarks=landmarks, test=None)
     if landmarks < len(trainer.train):

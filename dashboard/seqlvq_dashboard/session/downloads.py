@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import seqlvq
@@ -137,7 +138,7 @@ MATRICES = (
     Download(
         "NCBI scores",
         "-scores.txt",
-        "The scoring matrix for other aligners.",
+        "The exact scores, with which other aligners find the same alignments.",
         _costs(export.costs_ncbi),
         needs_costs=True,
     ),
@@ -146,6 +147,13 @@ MATRICES = (
         "-parasail.txt",
         "The same in whole numbers, for parasail. Symbols must be letters.",
         _costs(export.costs_parasail),
+        needs_costs=True,
+    ),
+    Download(
+        "Search scores",
+        "-search.txt",
+        "Whole scores with their gap penalties, to rank hits with any Smith-Waterman aligner.",
+        lambda state: _costs(partial(export.costs_local, data=state.train))(state),
         needs_costs=True,
     ),
 )

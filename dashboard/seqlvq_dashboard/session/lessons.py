@@ -172,6 +172,39 @@ LESSONS = {
             ),
         ),
     ),
+    "local": Lesson(
+        "Local alignment",
+        "motif",
+        (
+            Step(
+                "Each simulated sequence hides its class's motif of 10 letters somewhere among "
+                "random ones. Global alignment must align all of them, so chance matches drown the "
+                "motif. Even with learned costs, the test accuracy is {test}; chance is {chance}.",
+                Settings(alignment="global"),
+                EPOCHS,
+            ),
+            Step(
+                "Local alignment leaves the flanks out, and aligns only the two most similar "
+                "stretches. The Alignment tab shades them: here, {aligned_part}. The test "
+                "accuracy is {test}.",
+                Settings(alignment="local"),
+                EPOCHS,
+            ),
+            Step(
+                "Two more costs, below the scoring matrix, keep the aligned part short. A run of "
+                "gaps in it pays the opening cost ({opening}) once, and the extension cost "
+                "({extension}) for each gap. Both are learned, and you can edit them here.",
+                Settings(alignment="local"),
+                EPOCHS,
+                view={"tab": "Cost", "cell": "opening"},
+            ),
+            Step(
+                "You need not know which kind suits your data: by default, the training sequences "
+                "decide. {choice} The test accuracy is {test}.",
+                epochs=EPOCHS,
+            ),
+        ),
+    ),
     "context": Lesson(
         "Hidden context",
         "coding",

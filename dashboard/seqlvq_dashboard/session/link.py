@@ -194,10 +194,10 @@ def _one_of(name: str, text: str, *allowed: str) -> str:
 
 
 def _changes(text: str) -> list[Change]:
-    """From JSON: [epoch, arguments] of each `Run.change` or `Run.edit_cost`."""
+    """From JSON: [epoch, arguments] of each `Run.change`, `edit_cost` or `edit_affine`."""
     try:
         made = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         made = None
     changes = []
     for entry in made if isinstance(made, list) else [None]:
@@ -212,6 +212,11 @@ def _changes(text: str) -> list[Change]:
                 } as edit,
             ] if len(edit) == 4:
                 changes.append(seqlvq.Change(epoch, "edit_cost", edit))
+            case [
+                int(epoch),
+                {"name": str(), "cost": int() | float(), "label": str() | int() | None} as edit,
+            ] if len(edit) == 3:
+                changes.append(seqlvq.Change(epoch, "edit_affine", edit))
             case [int(epoch), dict(values)] if set(values) <= set(LIVE):
                 Settings(**values)  # refuses bad ones
                 changes.append(seqlvq.Change(epoch, "change", values))

@@ -165,6 +165,10 @@ class Player:
         self.store.set(goal=None)
         self._command(self._apply(methodcaller("edit_cost", symbol, other, cost, label)))
 
+    def edit_affine(self, name: str, cost: float, label: Any) -> None:
+        self.store.set(goal=None)
+        self._command(self._apply(methodcaller("edit_affine", name, cost, label)))
+
     def step(self) -> None:
         """Train one epoch on from the one that is shown."""
         self.pause()

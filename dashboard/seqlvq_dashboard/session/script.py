@@ -93,7 +93,8 @@ def _settings(settings: Settings) -> list[str]:
     lines = [f"    {name}={value!r}," for name, value in values.items()]
     if costs is not None:
         rows = (f"        {row!r}," for row in costs.matrix.tolist())
-        lines += [f"    start_costs=seqlvq.Costs({list(costs.alphabet)!r}, [", *rows, "    ]),"]
+        lines += [f"    start_costs=seqlvq.Costs({list(costs.alphabet)!r}, [", *rows]
+        lines += [f"    ], opening={costs.opening!r}, extension={costs.extension!r}),"]
     return ["settings = seqlvq.Settings(", *lines, ")"]
 
 

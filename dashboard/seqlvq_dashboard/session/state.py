@@ -99,7 +99,7 @@ class State:
     activities: tuple[Activity, ...] = ()
 
     selection: Selection = Selection()
-    cell: tuple[int, int] | None = None  # of the scoring matrix
+    cell: tuple[int, int] | str | None = None  # of the scoring matrix, or one of AFFINE_COSTS
     cost_class: Any = None  # whose matrix is shown; None is the mean of all
     confusion: tuple[int, int] | None = None  # (true, predicted) class positions
 

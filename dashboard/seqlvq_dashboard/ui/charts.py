@@ -99,7 +99,7 @@ class Chart:
     @classmethod
     def grid(
         cls, name: str, borders: Sequence[float], square: bool = True, **options: Any
-    ) -> "Chart":
+    ) -> Chart:
         """A chart for a matrix: the first row is on top, with the column names above it."""
         ranges = {"x_range": models.Range1d(), "y_range": models.Range1d()}
         chart = cls(name, borders, square=square, x_axis_location="above", **ranges, **options)
@@ -287,5 +287,5 @@ def _equal(old: Any, new: Any) -> bool:
     if isinstance(new, np.ndarray):
         return isinstance(old, np.ndarray) and np.array_equal(old, new, equal_nan=True)
     if len(new) and isinstance(new[0], np.ndarray):
-        return len(old) == len(new) and all(map(_equal, old, new))
+        return len(old) == len(new) and all(map(_equal, old, new, strict=False))
     return len(old) == len(new) and list(old) == list(new)

@@ -7,7 +7,7 @@ import numpy as np
 from ..data.alphabet import Encoded, Symbols, as_sequences
 from ..errors import InputError
 from ..progress import tracked_map
-from .costs import Costs
+from .costs import CodedCosts, Costs
 from .softmin import add_gradient, soft_distances
 from .table import check_table_size
 
@@ -18,6 +18,11 @@ def checked_beta(beta: float | None) -> float:
     if beta is not None and not beta > 0:
         raise InputError(f"beta must be above 0, not {beta}.")
     return np.inf if beta is None or beta > 1e30 else float(beta)
+
+
+def check_global(costs: CodedCosts) -> None:
+    if costs.affine:
+        raise InputError("Soft alignment is global, so it takes no opening or extension cost.")
 
 
 def soft_distance_matrix(
@@ -49,6 +54,7 @@ def soft_align(a: Symbols, b: Symbols, costs: Costs, beta: float) -> SoftAlignme
     """The paper's softmin alignment of `a` with `b`; it tends to `align` as `beta` grows."""
     pair = as_sequences([a, b])
     check_table_size(*pair)
+    check_global(costs.coded)
     codes, matrix = costs.alphabet.encode(pair), costs.matrix.copy()
     arguments = matrix, checked_beta(beta), codes[0], codes.codes, codes.offsets, np.array([1])
     distances, gradient = np.zeros(2), np.zeros(matrix.shape)

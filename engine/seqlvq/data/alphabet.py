@@ -31,7 +31,7 @@ class Encoded:
     def __getitem__(self, index: int) -> np.ndarray:
         return self.codes[self.offsets[index] : self.offsets[index + 1]]
 
-    def take(self, indices: np.ndarray) -> "Encoded":
+    def take(self, indices: np.ndarray) -> Encoded:
         """The sequences at `indices`, in that order."""
         lengths = self.lengths[indices]
         offsets = np.concatenate(([0], np.cumsum(lengths)))
@@ -60,7 +60,7 @@ class Alphabet:
             raise InputError(f"The symbol {twice!r} is in the alphabet twice.")
 
     @classmethod
-    def of(cls, sequences: Iterable[Symbols]) -> "Alphabet":
+    def of(cls, sequences: Iterable[Symbols]) -> Alphabet:
         """The symbols that occur in `sequences`, sorted."""
         return cls(sorted(set(chain.from_iterable(sequences))))
 

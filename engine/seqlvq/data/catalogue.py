@@ -40,6 +40,12 @@ DATASETS = {
         _PAPER,
         simulated=True,
     ),
+    "motif": DatasetInfo(
+        "Motif (simulated)",
+        "Random DNA that holds its class's motif of 10 letters, at any place.",
+        "Simulated by seqlvq",
+        simulated=True,
+    ),
     "chromosomes": DatasetInfo(
         "Chromosomes",
         "Band patterns of 22 human chromosomes, as steps between 7 levels of density.",
@@ -104,10 +110,9 @@ def _whole_set(
         return digit_data()
     if name == "coding":
         return coding_data(seed)
-    if name in ("replacement", "gap"):
+    if name in artificial.GENERATORS:
         _check_rows(2, per_class)
-        draw = artificial.gap_data if name == "gap" else artificial.replacement_data
-        return draw(seed, per_class or artificial.PER_CLASS)
+        return artificial.GENERATORS[name](seed, per_class or artificial.PER_CLASS)
     numbers = _known(classes, list(chromosomes.CLASSES))
     parts = (part,) if part else chromosomes.PARTS
     if name == "chromosomes":

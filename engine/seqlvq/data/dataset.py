@@ -114,7 +114,7 @@ class Dataset:
         rows = [first.setdefault(key, row) for row, key in enumerate(keys)]
         return np.array(rows, np.int64)
 
-    def take(self, rows: Any) -> "Dataset":
+    def take(self, rows: Any) -> Dataset:
         """The rows at these indices, or where this mask is true. The alphabet stays."""
         rows = np.arange(len(self))[rows]
         return Dataset(
@@ -126,7 +126,7 @@ class Dataset:
             simulated=self.simulated,
         )
 
-    def split(self, test_size: float = 0.5, seed: int = 0) -> tuple["Dataset", "Dataset"]:
+    def split(self, test_size: float = 0.5, seed: int = 0) -> tuple[Dataset, Dataset]:
         """A stratified (train, test) split, in which every class is trained on.
 
         Identical sequences stay on one side while the size holds within 2 points and the class
@@ -142,7 +142,7 @@ class Dataset:
         parts = self._dealt(by_row, np.array([1 - test_size, test_size]), seed)
         return self._pair(parts == 1)
 
-    def folds(self, n_folds: int = 5, seed: int = 0) -> list[tuple["Dataset", "Dataset"]]:
+    def folds(self, n_folds: int = 5, seed: int = 0) -> list[tuple[Dataset, Dataset]]:
         """Stratified cross-validation: (train, test) pairs, as fair as those of `split`."""
         limits.whole_number("The number of folds", n_folds, 2, len(self))
         splits.check_seed(seed)
@@ -150,7 +150,7 @@ class Dataset:
         parts = self._dealt(by_row, np.full(n_folds, 1 / n_folds), seed)
         return [self._pair(parts == part) for part in range(n_folds)]
 
-    def count_shared(self, other: "Dataset") -> int:
+    def count_shared(self, other: Dataset) -> int:
         """How many of our rows have a sequence that `other` has too."""
         theirs = set(map(tuple, other.sequences))
         return sum(tuple(sequence) in theirs for sequence in self.sequences)
@@ -162,7 +162,7 @@ class Dataset:
             return by_row
         return parts
 
-    def _pair(self, tested: np.ndarray) -> tuple["Dataset", "Dataset"]:
+    def _pair(self, tested: np.ndarray) -> tuple[Dataset, Dataset]:
         """The two sides. Rows without ids are named by their numbers in the whole."""
         train, test = self.take(~tested), self.take(tested)
         if self.ids is None:

@@ -15,7 +15,7 @@ import numpy as np
 from .. import limits
 from ..errors import InputError
 
-FORMAT, VERSION = "seqlvq", 3
+FORMAT, VERSION = "seqlvq", 4
 PathOrBytes = str | os.PathLike[str] | bytes
 Header = dict[str, Any]
 Arrays = dict[str, np.ndarray]
@@ -50,12 +50,14 @@ def opened(source: PathOrBytes, *prefixes: str) -> Iterator[tuple[Header, Arrays
                 size = sum(member.file_size for member in archive.infolist())
                 limits.check(size, limits.MODEL_BYTES, "unpacked bytes", "Save a smaller run.")
                 limits.request(4 * size, "Save a smaller run.")  # as it becomes snapshots
-                header = _current(json.loads(archive.read("header.json")))
+                header = json.loads(archive.read("header.json"))
+                _check_version(header)
                 arrays = {
                     member.removesuffix(".npy"): np.load(io.BytesIO(archive.read(member)))
                     for member in archive.namelist()
                     if member.startswith(prefixes) and member.endswith(".npy")
                 }
+            _upgrade(header, arrays)
             yield header, arrays
         except InputError as error:
             raise InputError(f"{name} cannot be loaded: ", *error.args) from None
@@ -77,18 +79,22 @@ def prefixed(prefix: str, arrays: Arrays) -> Arrays:
     return {prefix + key: array for key, array in arrays.items()}
 
 
-def _current(header: Header) -> Header:
+def _check_version(header: Header) -> None:
     require(header["format"] == FORMAT)
     if header["version"] > VERSION:
         raise InputError(
             f"its format is version {header['version']}, and this seqlvq reads "
             f"version {VERSION}. Upgrade seqlvq."
         )
+
+
+def _upgrade(header: Header, arrays: Arrays) -> None:
     if header["version"] == 1:
         _upgrade_version_1(header)
     if header["version"] <= 2:
         _upgrade_version_2(header)
-    return header
+    if header["version"] <= 3:
+        _upgrade_version_3(header, arrays)
 
 
 def _upgrade_version_1(header: Header) -> None:
@@ -108,3 +114,18 @@ def _upgrade_version_2(header: Header) -> None:
     for track in header.get("run", {}).get("snapshots", ()):
         for entry in track:
             entry["contrast"] = 1.0
+
+
+def _upgrade_version_3(header: Header, arrays: Arrays) -> None:
+    """Its alignment was global and not normalised, with no opening or extension to store."""
+    for part in filter(None, (header["model"], header.get("run"))):
+        part["settings"] |= {"alignment": "global", "normalise": False}
+        part["start"] = {"kind": "global", "matrix": None, "reason": ""}
+    if header["model"]["kernel"]:
+        header["model"]["start"] = None
+    for name, values in arrays.items():
+        if name.endswith(("/costs", "/smooth_costs")):
+            values = values.reshape(*values.shape[:-2], -1)
+        elif not name.endswith("/moments"):
+            continue
+        arrays[name] = np.pad(values, [(0, 0)] * (values.ndim - 1) + [(0, 2)])

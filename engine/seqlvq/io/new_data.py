@@ -32,14 +32,14 @@ class Conventions:
     sequence_given: bool = False
 
     @classmethod
-    def of(cls, found: Preview, given: ReadOptions) -> "Conventions":
+    def of(cls, found: Preview, given: ReadOptions) -> Conventions:
         values = {name: getattr(found.options, name) for name in _CARRIED}
         values["group"] = found.options.group or given.group  # False only if the user said so
         values["states"] = given.states and state_names(given.states)
         return cls(ReadOptions(**values), tuple(found.columns), given.sequence is not None)
 
     @classmethod
-    def from_notes(cls, notes: dict[str, Any]) -> "Conventions":
+    def from_notes(cls, notes: dict[str, Any]) -> Conventions:
         """From a run's `notes`, as `as_notes` made them."""
         if not (saved := notes.get(_NOTE)):
             return cls()

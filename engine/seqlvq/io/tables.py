@@ -4,15 +4,18 @@ import csv
 import io
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from ..alignment.costs import Costs
+from ..alignment.costs import CodedCosts, Costs
+from ..alignment.local_scores import local_scores
 from ..data.dataset import Dataset
 from ..errors import InputError, OptionName
-from .reader.costs import DELETIONS, GAP_NAME, INSERTIONS, SCALE
+from .reader.costs import DELETIONS, EXTENSION, GAP_NAME, INSERTIONS, OPENING, SCALE
 from .spreadsheet import protect
 
 _TOKEN_SEPARATORS = " |;,"
@@ -85,18 +88,22 @@ def curves_csv(curves: Mapping[str, np.ndarray], simulated: bool = False) -> str
 
 
 def costs_csv(costs: Costs, simulated: bool = False) -> str:
-    """Costs as CSV with the gap last; `read_costs` reads exactly these costs back."""
-    return matrix_csv(costs.matrix, [*costs.alphabet, GAP_NAME], corner=_marked("cost", simulated))
+    """Costs as CSV with the gap last; `read_costs` reads exactly these costs back.
+
+    Any opening and extension stand in the corner, so that the table stays square.
+    """
+    corner = _marked("cost", simulated)
+    if costs.affine:
+        corner += f" opening={costs.opening!r} extension={costs.extension!r}"
+    return matrix_csv(costs.matrix, [*costs.alphabet, GAP_NAME], corner=corner)
 
 
 def costs_ncbi(costs: Costs, simulated: bool = False) -> str:
     """Costs as NCBI scores: s(a, b) = deletion(a) + insertion(b) - cost(a, b).
 
-    A global aligner with these scores and a gap score of 0 finds the same optimal alignments.
+    An aligner that is set as the comments say finds the same optimal alignments.
     """
-    if spaced := [symbol for symbol in costs.alphabet if symbol.split() != [symbol]]:
-        raise InputError(f"NCBI format cannot hold the space in {spaced[0]!r:.40}; use CSV.")
-    return _ncbi(list(costs.alphabet), costs.matrix, simulated)
+    return _exact_scores(list(costs.alphabet), costs.coded, simulated)
 
 
 def costs_parasail(costs: Costs, simulated: bool = False) -> str:
@@ -108,28 +115,66 @@ def costs_parasail(costs: Costs, simulated: bool = False) -> str:
     if odd := [symbol for symbol in costs.alphabet if not re.fullmatch("[A-Za-z*]", symbol)]:
         cause = f"parasail takes only single letters, not {odd[0]!r:.40}. Rename it with "
         raise InputError(cause, OptionName("states"), " when you read the data.")
-    symbols = [*(symbol for symbol in costs.alphabet if symbol != _ANY_SYMBOL), _ANY_SYMBOL]
-    matrix = costs.over(symbols).matrix
-    scale = 10.0 ** (3 - math.floor(math.log10(matrix.max() or 1)))
-    return _ncbi(symbols, np.rint(matrix * scale).astype(int), simulated, f"# {SCALE} {scale:g}")
+    symbols = _with_any_symbol(costs)
+    values = costs.over(symbols).values
+    scale = 10.0 ** (3 - math.floor(math.log10(values.max() or 1)))
+    whole = CodedCosts.of(np.rint(values * scale).astype(int))
+    return _exact_scores(symbols, whole, simulated, f"{SCALE} {scale:g}")
 
 
-def _ncbi(symbols: list[str], matrix: np.ndarray, simulated: bool, *comments: str) -> str:
-    deletions, insertions = matrix[:-1, -1], matrix[-1, :-1]
-    scores = deletions[:, None] + insertions - matrix[:-1, :-1]
+def costs_local(costs: Costs, simulated: bool = False, data: Dataset | None = None) -> str:
+    """Whole-number scores and their gap penalties, to rank hits with any Smith-Waterman aligner.
+
+    They are at the scale of BLOSUM62, and unrelated sequences score low however long they are.
+    `data` tells how common each symbol is; without it, all are equally common. The last row, `*`,
+    stands for any other symbol.
+    """
+    counts = Counter(chain(costs.alphabet, *(data.sequences if data else ())))
+    symbols = _with_any_symbol(costs)
+    found = local_scores(costs.over(symbols), np.array([counts[symbol] for symbol in symbols]))
+    comments = [
+        "Scores from seqlvq for local alignment. Rank hits by their Smith-Waterman score, with",
+        _penalties(found.opening, found.extension),
+        f"{OPENING} {found.opening}",
+        f"{EXTENSION} {found.extension}",
+    ]
+    return _ncbi(symbols, found.scores, simulated, comments)
+
+
+def _with_any_symbol(costs: Costs) -> list[str]:
+    return [*(symbol for symbol in costs.alphabet if symbol != _ANY_SYMBOL), _ANY_SYMBOL]
+
+
+def _penalties(opening: float, extension: float) -> str:
+    first = opening + extension
+    return f"a penalty of {first!r} for a run's first gap and {extension!r} for each further one."
+
+
+def _exact_scores(symbols: list[str], costs: CodedCosts, simulated: bool, *more: str) -> str:
+    how, affine = ["Align globally with a gap score of 0."], []
+    if costs.affine:
+        how = [f"Align locally, with {_penalties(costs.opening, costs.extension)}"]
+        affine = [f"{OPENING} {costs.opening!r}", f"{EXTENSION} {costs.extension!r}"]
+    comments = [
+        "Scores from seqlvq: s(a,b) = deletion(a) + insertion(b) - cost(a,b).",
+        *how,
+        "The distance is the deletion costs of all of the first sequence, plus the insertion",
+        "costs of all of the second, minus the best score.",
+        f"{DELETIONS} {' '.join(map(repr, costs.matrix[:-1, -1].tolist()))}",
+        f"{INSERTIONS} {' '.join(map(repr, costs.matrix[-1, :-1].tolist()))}",
+    ]
+    return _ncbi(symbols, costs.scores, simulated, [*comments, *affine, *more])
+
+
+def _ncbi(symbols: list[str], scores: np.ndarray, simulated: bool, comments: list[str]) -> str:
+    if spaced := [symbol for symbol in symbols if symbol.split() != [symbol]]:
+        raise InputError(f"NCBI format cannot hold the space in {spaced[0]!r:.40}; use CSV.")
     rows = [["", *symbols]]
     rows += [[name, *map(repr, row)] for name, row in zip(symbols, scores.tolist(), strict=True)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["# Learned from simulated data."] if simulated else []
-    lines += [
-        "# Scores from seqlvq: s(a,b) = deletion(a) + insertion(b) - cost(a,b).",
-        "# Align globally with a gap score of 0. The distance is the deletion costs of all of the",
-        "# first sequence, plus the insertion costs of all of the second, minus the best score.",
-        f"# {DELETIONS} {' '.join(map(repr, deletions.tolist()))}",
-        f"# {INSERTIONS} {' '.join(map(repr, insertions.tolist()))}",
-        *comments,
-        *(" ".join(map(str.rjust, row, widths)) for row in rows),
-    ]
+    lines += [f"# {comment}" for comment in comments]
+    lines += [" ".join(map(str.rjust, row, widths, strict=False)) for row in rows]
     return "\n".join(lines) + "\n"
 
 

@@ -19,11 +19,11 @@ class KernelKind:
 
     def make(
         self,
-        hmm: "seqlvq.kernels.HMM | None" = None,
+        hmm: seqlvq.kernels.HMM | None = None,
         random_state: int | None = 0,
         n_jobs: int | None = None,
         **options: Any,
-    ) -> "seqlvq.kernels.Kernel":
+    ) -> seqlvq.kernels.Kernel:
         """An unfitted kernel. Options of other kinds are left out, so one set can serve all."""
         given = KernelOptions(**options)
         own = {name: getattr(given, name) for name in self.options if name not in HMM_OPTIONS}
@@ -34,14 +34,14 @@ class KernelKind:
         return getattr(seqlvq.kernels, self.class_name)(**self.fixed, **own, n_jobs=n_jobs)
 
 
-def _hmm(options: KernelOptions, n_jobs: int | None) -> "seqlvq.kernels.HMM | None":
+def _hmm(options: KernelOptions, n_jobs: int | None) -> seqlvq.kernels.HMM | None:
     if not options.changed().keys() & set(HMM_OPTIONS):
         return None
     steps = {} if options.em_steps is None else {"n_iter": options.em_steps, "tol": 0}
     return seqlvq.kernels.HMM(options.n_states, options.topology, n_jobs=n_jobs, **steps)
 
 
-def recognise(kernel: "seqlvq.kernels.Kernel") -> tuple[str, KernelOptions]:
+def recognise(kernel: seqlvq.kernels.Kernel) -> tuple[str, KernelOptions]:
     """A kernel's name in `KERNELS`, and its options."""
     given = kernel.unfitted().get_params()
     name, kind = next(

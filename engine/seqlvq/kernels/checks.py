@@ -38,7 +38,7 @@ class Configured(BaseEstimator):
 def generator(random_state: Any) -> np.random.Generator:
     try:
         return np.random.default_rng(random_state)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         message = f"random_state must be None or a whole number from 0, not {random_state!r}."
         raise InputError(message) from None
 

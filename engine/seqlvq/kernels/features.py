@@ -35,7 +35,7 @@ class Features:
     values: np.ndarray  # entries x width
 
     @classmethod
-    def dense(cls, values: np.ndarray) -> "Features":
+    def dense(cls, values: np.ndarray) -> Features:
         size = len(values)
         return cls(size, np.zeros(size, np.int64), np.arange(size), np.ascontiguousarray(values))
 
@@ -50,7 +50,7 @@ class Features:
         mean = np.add.reduceat(self.values, self._index[1]) / self.size
         return self.diagonal().mean() - (mean**2).sum()
 
-    def against(self, other: "Features") -> Callable[[np.ndarray, slice, int], None]:
+    def against(self, other: Features) -> Callable[[np.ndarray, slice, int], None]:
         shared = self.shared_runs(other)
 
         def fill(out: np.ndarray, rows: slice, column: int) -> None:
@@ -64,7 +64,7 @@ class Features:
 
         return fill
 
-    def shared_runs(self, other: "Features") -> Callable[[slice, int], np.ndarray]:
+    def shared_runs(self, other: Features) -> Callable[[slice, int], np.ndarray]:
         """A function that gives, for each word of both, the entries' ranges (a, b, c, d):
 
         a:b are ours that belong to `rows`, and c:d the other's from sequence `column` on.

@@ -30,7 +30,7 @@ class Chain:
         self.keys, ranks = np.unique(counts.keys, return_inverse=True)
         self.totals = np.bincount(ranks, counts.values[:, 0])
 
-    def embed(self, share: float, sequences: list[Symbols]) -> "Evidence":
+    def embed(self, share: float, sequences: list[Symbols]) -> Evidence:
         """The sequences under the posterior whose a is the prior + `share` x the pooled counts."""
         counts = self._count(sequences)
         at = np.searchsorted(self.keys, counts.keys)
@@ -59,7 +59,7 @@ class Evidence:
     def diagonal(self) -> np.ndarray:
         return np.ones(self.counts.size)
 
-    def against(self, other: "Evidence") -> Callable[[np.ndarray, slice, int], None]:
+    def against(self, other: Evidence) -> Callable[[np.ndarray, slice, int], None]:
         shared, own, far = self.counts.shared_runs(other.counts), self._alone(), other._alone()
         ours, theirs = ((e.counts.owners, e.counts.values[:, 0].astype(int)) for e in (self, other))
 

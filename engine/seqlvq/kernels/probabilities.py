@@ -53,7 +53,7 @@ class Probabilities:
     topology: str
 
     @classmethod
-    def of(cls, weights: Counts, topology: str) -> "Probabilities":
+    def of(cls, weights: Counts, topology: str) -> Probabilities:
         """The model whose probabilities are in proportion to `weights`."""
         start, moves, emissions = (part / part.sum(axis=0) for part in weights)
         return cls(start, moves, np.maximum(emissions, SMALLEST), topology)
@@ -90,7 +90,7 @@ class Probabilities:
         """The allowed starts, moves and emissions of `counts` along one last axis."""
         return np.concatenate([n[..., p > 0] for n, p in self._beside(counts)], axis=-1)
 
-    def weighted(self, flat: np.ndarray) -> "Probabilities":
+    def weighted(self, flat: np.ndarray) -> Probabilities:
         """A model of this shape whose probabilities are in proportion to `flat` weights."""
         weights, first = Counts(*map(np.zeros_like, self.probabilities)), 0
         for part, p in self._beside(weights):

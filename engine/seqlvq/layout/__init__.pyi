@@ -16,5 +16,6 @@ from .scales import round_up as round_up
 from .scales import shows_chance as shows_chance
 from .words import GAP as GAP
 from .words import brief as brief
+from .words import cost_name as cost_name
 from .words import edit_name as edit_name
 from .words import symbol_name as symbol_name

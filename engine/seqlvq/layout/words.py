@@ -1,6 +1,6 @@
 """How symbols, edits and numbers are written."""
 
-from ..alignment.costs import Costs
+from ..alignment.costs import AFFINE_COSTS, Costs
 
 GAP = "–"
 
@@ -14,6 +14,13 @@ def edit_name(costs: Costs, row: int, column: int) -> str:
     symbols = costs.alphabet.symbols
     names = (symbol_name(symbols[k]) if k < len(symbols) else "gap" for k in sorted((row, column)))
     return " ↔ ".join(names)
+
+
+def cost_name(costs: Costs, place: int) -> str:
+    """One of `Costs.values`: an edit, "the opening" or "the extension"."""
+    if place < costs.matrix.size:
+        return edit_name(costs, *divmod(place, len(costs.matrix)))
+    return f"the {AFFINE_COSTS[place - costs.matrix.size]}"
 
 
 def brief(value: float, roomy: bool) -> str:

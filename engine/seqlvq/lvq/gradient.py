@@ -1,20 +1,19 @@
-"""The derivative of the GLVQ cost by the alignment costs, through every pair of sequences.
+"""The derivative of the GLVQ cost by the table of distances, from which a dissimilarity learns.
 
-The derivative by the table of distances is W = F A' times the saturation's slope, with A the
-coefficients and F the samples' pulls. The derivative by the costs is the sum, over all pairs, of
-W times the pair's edit counts. Where that is too much work, it is estimated from a sample.
+It is W = F A' times the saturation's slope, with A the coefficients and F the samples' pulls. The
+derivative by a dissimilarity's parameters is the sum, over all pairs of a sample and a landmark,
+of W times the pair's own derivative. Where that is too much work, it is estimated from a sample.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..alignment.gradient import weighted_gradient
 from ..compiled import compiled
-from ..data.alphabet import Encoded
-from ..progress import as_part
+from ..data.alphabet import Symbols
 from ..threads import parallel_map, row_blocks
 from .prototypes import Task, by_table
 from .sampling import chances, draw, thin_blocks
@@ -41,43 +40,54 @@ EPOCH = Budget(1e7, 3e9, 1.5e5, 5e10)
 GLANCE = Budget(2e5, 2e8, 2e4, 2e8)  # quick enough to answer a click
 
 
+class WeightedPairs(NamedTuple):
+    """Some of W. Its rows and columns are those of `weights`, given as training rows."""
+
+    rows: np.ndarray
+    columns: np.ndarray
+    weights: np.ndarray
+    distances: Callable[[], np.ndarray]  # gives them in the same layout, where they are needed
+
+
 @dataclass(frozen=True, eq=False)
-class Pairs:
-    """All (training sample, landmark) pairs, each under the cost matrix of its landmark."""
+class TableGradient:
+    """W in its factors, with all that it takes to carry it back to a dissimilarity's parameters."""
 
-    samples: Encoded
+    samples: list[Symbols]
     task: Task
-    owners: np.ndarray  # each landmark's matrix
-    matrices: np.ndarray
-    beta: float | None
-    n_jobs: int | None
+    pulls: np.ndarray  # (samples, prototypes), the derivative by the distances to the prototypes
+    coefficients: np.ndarray
+    saturation: Saturation
+    parts: Callable[[Any], Sequence[np.ndarray]]
+    """Gives some rows of the tables that the dissimilarity is made of; one, but for a blend."""
+    budget: Budget = EPOCH
+    n_jobs: int | None = None
 
-    def gradient(
-        self,
-        pulls: np.ndarray,
-        coefficients: np.ndarray,
-        saturation: Saturation,
-        distances: Callable[[Any], np.ndarray],
-        budget: Budget,
-        rng: np.random.Generator,
-    ) -> np.ndarray:
-        """(matrices, K+1, K+1), given `pulls`, the derivative by the distances to prototypes.
+    @property
+    def factor(self) -> np.ndarray:
+        """F, of shape (samples, prototypes)."""
+        return by_table(self.pulls, self.coefficients, self.task.landmarks)
 
-        `distances(rows)` gives those samples' distances to the landmarks.
+    def pairs(
+        self, owners: np.ndarray, symmetric: bool, with_selves: bool, rng: np.random.Generator
+    ) -> Iterator[WeightedPairs]:
+        """W, thinned to the budget, for the landmarks of each of the `owners` 0, 1, ... in turn.
+
+        For a `symmetric` dissimilarity a pair may stand for its mirror image too. A sample paired
+        with itself then has a weight only `with_selves`.
         """
-        landmarks, lengths = self.task.landmarks, self.samples.lengths + 1.0
-        factor = by_table(pulls, coefficients, landmarks)
+        landmarks, coefficients, budget = self.task.landmarks, self.coefficients, self.budget
+        factor, lengths = self.factor, np.array([len(sample) + 1.0 for sample in self.samples])
         masses = np.linalg.norm(factor, axis=1).astype(float)
         masses += masses.mean() / 4 or 1  # the reach depends on every row
         scales = draw(chances(masses, np.ones(len(masses)), budget.entries / len(landmarks)), rng)
         rows = np.flatnonzero(scales)
-        table = distances(slice(None) if len(rows) == len(scales) else rows)
-        alike = len(self.matrices) == 1 and np.array_equal(self.matrices[0], self.matrices[0].T)
-        mirror = alike and len(rows) == len(landmarks) == len(scales)
+        (table,) = self.parts(slice(None) if len(rows) == len(scales) else rows)
+        mirror = symmetric and len(rows) == len(landmarks) == len(scales)
         left, right = factor[rows], coefficients
         if mirror:  # W + W', of which one triangle is enough
             left, right = np.hstack([left, right]), np.hstack([right, left])
-        weights = self._weights(left, scales[rows], right, table, saturation)
+        weights = self._weights(left, scales[rows], right, table, owners)
 
         twice = 2 if mirror else 1
         cells = lengths[rows].sum() * lengths[landmarks].sum() / twice
@@ -88,17 +98,17 @@ class Pairs:
             heft = np.linalg.norm(coefficients - coefficients.mean(axis=1, keepdims=True), axis=1)
             tiers = np.digitize(heft, np.quantile(heft, [0.25, 0.5, 0.75]))
             order = order[np.argsort(tiers[order], kind="stable")]
-        gradient = np.zeros(self.matrices.shape)
-        for owner, matrix in enumerate(self.matrices):
-            columns = order[self.owners[order] == owner]
+        for owner in range(owners.max() + 1):
+            columns = order[owners[order] == owner]
             own_rows = columns if mirror else np.arange(len(rows))
-            own = self._gathered(weights, own_rows, columns, mirror)
-            xs, ys = self.samples.take(rows[own_rows]), self.samples.take(landmarks[columns])
+            layout = own_rows, columns, mirror, mirror and with_selves
+            own = self._gathered(weights, *layout)
+            if mirror:
+                own[np.diag_indices(len(own))] /= 2  # W + W' has each such pair twice
+            xs, ys = rows[own_rows], landmarks[columns]
             if least < 1:
-                thin_blocks(own, xs.lengths + 1.0, ys.lengths + 1.0, (least, most), rng)
-            with as_part("Aligning", owner, len(self.matrices)):
-                gradient[owner] = weighted_gradient(xs, ys, own, matrix, self.beta, self.n_jobs)
-        return (gradient + gradient.transpose(0, 2, 1)) / 2
+                thin_blocks(own, lengths[xs], lengths[ys], (least, most), rng)
+            yield WeightedPairs(xs, ys, own, partial(self._gathered, table, *layout))
 
     def _weights(
         self,
@@ -106,9 +116,10 @@ class Pairs:
         scales: np.ndarray,
         right: np.ndarray,
         table: np.ndarray,
-        saturation: Saturation,
+        owners: np.ndarray,
     ) -> np.ndarray:
         """W for the rows of `table`, each times its scale."""
+        saturation = self.saturation
         weights, scales = np.empty_like(table), scales.astype(np.float32)[:, None]
 
         def fill(rows: slice) -> np.ndarray:
@@ -124,25 +135,28 @@ class Pairs:
         if saturation.reach is not None:
             # The reach follows the mean distance, so that scaling all costs changes nothing.
             # Nor may a class gain by scaling its own matrix, which only invites overfitting.
-            by_scale, total = (np.bincount(self.owners, part) for part in sums)
-            shifts = (by_scale / np.maximum(total, 1e-30))[self.owners].astype(np.float32)
+            by_scale, total = (np.bincount(owners, part) for part in sums)
+            shifts = (by_scale / np.maximum(total, 1e-30))[owners].astype(np.float32)
             for rows in row_blocks(table.shape, 2**17):
                 weights[rows] -= scales[rows] * shifts
         return weights
 
     def _gathered(
-        self, weights: np.ndarray, rows: np.ndarray, columns: np.ndarray, mirror: bool
+        self,
+        weights: np.ndarray,
+        rows: np.ndarray,
+        columns: np.ndarray,
+        mirror: bool,
+        diagonal: bool,
     ) -> np.ndarray:
-        """These rows and columns; with `mirror`, only the lower triangle."""
+        """These rows and columns; with `mirror`, only those below the `diagonal` or on it too."""
         out = np.zeros((len(rows), len(columns)), weights.dtype)
-        ends = np.arange(len(rows)) if mirror else np.full(len(rows), len(columns))
+        ends = np.arange(len(rows)) + diagonal if mirror else np.full(len(rows), len(columns))
         parallel_map(
             lambda part: _gather(weights, rows[part], columns, ends[part], out[part]),
             row_blocks(out.shape),
             self.n_jobs,
         )
-        if mirror and self.beta is not None:  # softly aligned, a sequence is some way from itself
-            np.fill_diagonal(out, weights[rows, columns] / 2)
         return out
 
 

@@ -28,7 +28,7 @@ class HeldOut:
         groups: np.ndarray,
         landmark_groups: np.ndarray,
         nearest: np.ndarray | None = None,
-    ) -> "HeldOut":
+    ) -> HeldOut:
         """`nearest` is the table's `nearest_others`, if that is known."""
         if nearest is None:
             nearest = nearest_others(table, groups, landmark_groups)

@@ -1,11 +1,12 @@
 """Relational prototypes: combinations of landmark sequences, known only by their coefficients."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from ..compiled import compiled
-from ..threads import parallel_map, row_blocks, unlocked_property
+from ..threads import parallel_map, row_blocks
 from .glvq import Loss, total_cost
 
 _DAMPED = 32  # principal directions that the preconditioner evens out
@@ -143,12 +144,12 @@ class Space:
             inner = (inner + mix(self._square.T, coefficients, self.n_jobs)) / 2
         return np.ascontiguousarray(sum(parts[1:], parts[0]).T) - inner * pulls.sum(axis=0)
 
-    @unlocked_property
+    @cached_property
     def _square(self) -> np.ndarray:
         rows = self.task.landmarks
         return self.table if len(rows) == len(self.table) else self.table[rows]
 
-    @unlocked_property
+    @cached_property
     def principal_axes(self) -> tuple[np.ndarray, np.ndarray]:
         """The table's few dominant directions, which would stall descent, and how to damp them."""
         square = self._square

@@ -17,12 +17,17 @@ class Saturation:
     reach: float | None
 
     @classmethod
-    def of(cls, mean: float, nearest: np.ndarray, locality: float) -> "Saturation":
+    def of(cls, mean: float, nearest: np.ndarray, locality: float, bounded: bool) -> Saturation:
         """A reach of `mean` / `locality`, but one within which most samples keep a neighbour.
 
-        Without that, new sequences would be equally far from everything.
+        Without that, new sequences would be equally far from everything. `bounded` distances
+        level off by themselves, and crowd below their bound where even the `nearest` neighbours
+        are far. For them the mean counts as at least twice the distance to those.
         """
-        return cls(max(mean / locality, float(np.median(nearest)) / 2) if locality else None)
+        if not locality:
+            return cls(None)
+        neighbour = float(np.median(nearest))
+        return cls(max(max(mean, 2 * neighbour * bounded) / locality, neighbour / 2))
 
     def typical(self, mean: float) -> float:
         """The size of a dissimilarity between far sequences, given the `mean` distance."""

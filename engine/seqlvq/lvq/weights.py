@@ -24,10 +24,10 @@ class Weights:
         self.values.flags.writeable = self.moments.flags.writeable = False
 
     @classmethod
-    def start(cls, values: Sequence[float]) -> "Weights":
+    def start(cls, values: Sequence[float]) -> Weights:
         return cls(np.array(values, float), np.zeros((2, len(values))))
 
-    def step(self, gradient: np.ndarray) -> "Weights":
+    def step(self, gradient: np.ndarray) -> Weights:
         """Follow `gradient`, taken by the weights. They are the softmax of what moves."""
         slope = self.values * (gradient - gradient @ self.values)
         mean, square = self.moments

@@ -16,9 +16,10 @@ from .frame import LEAST_CELL, Axis, Frame, Key, Scale
 from .sources import note_on
 
 MOST_COLUMNS = 300
+MOST_FLANK = 40
 ROOM = 520
 LINE = 18  # pixels between the lines of the strip
-EDIT = "#ffdbe2"
+EDIT, FLANK = "#ffdbe2", "#fbf6e6"
 
 
 def alignment(source: Any, *, cloud: np.ndarray | None = None, data: Dataset | None = None) -> Any:
@@ -41,17 +42,22 @@ def alignment(source: Any, *, cloud: np.ndarray | None = None, data: Dataset | N
     return side_by_side([_strip(source, note), _table(source, cloud, note)], columns=1)
 
 
-def _name(symbol: str | None) -> str:
-    return GAP if symbol is None else text.printable(symbol_name(symbol))
+def _name(symbol: str | None, blank: str = GAP) -> str:
+    return blank if symbol is None else text.printable(symbol_name(symbol))
 
 
 def _strip(found: Alignment, note: str) -> Any:
     """The columns, wrapped like text; its coordinates are pixels."""
-    costs = found.column_costs[:MOST_COLUMNS]
-    tops, bottoms = ([_name(pair[side]) for pair in found.columns[: len(costs)]] for side in (0, 1))
-    edited = np.not_equal(*found.edits[: len(costs)].T)
+    every = found.shown(MOST_FLANK)
+    columns = every[:MOST_COLUMNS]
+    costs, kinds = np.array([one.cost for one in columns]), [one.kind for one in columns]
+    blanks = [GAP if kind == "edit" else "" for kind in kinds]
+    tops = np.array(list(map(_name, (one.top for one in columns), blanks, strict=True)))
+    bottoms = np.array(list(map(_name, (one.bottom for one in columns), blanks, strict=True)))
+    aligned = np.isin(kinds, ("match", "edit"))
     prices = [
-        f"{cost:.2g}" if cost or edit else "" for cost, edit in zip(costs, edited, strict=True)
+        f"{one.cost:.2g}" if one.kind == "edit" or (one.kind == "match" and one.cost) else ""
+        for one in columns
     ]
     widths = np.array(
         [
@@ -69,24 +75,33 @@ def _strip(found: Alignment, note: str) -> Any:
     x, y = np.transpose(corners)
     middle, height = x + widths / 2, y[-1] + 3 * LINE
 
-    if len(costs) < len(found.edits):
-        remark = f"the first {len(costs)} of {len(found.edits):,} columns"
-        note = f"{note} · {remark}" if note else remark
+    remarks = [note]
+    keys = [Key("match", LIGHT["line"], "square"), Key("edit, and its cost", EDIT, "square")]
+    if not aligned.all():
+        remarks.append(f"the flanks cost {found.flank_cost:.4g}")
+        keys.append(Key("flank, not aligned", FLANK, "square"))
+    if len(columns) < len(every):
+        remarks.append(f"the first {len(columns)} of {len(every):,} columns")
     frame = Frame(
         f"Alignment at distance {found.distance:.4g}",
-        note,
+        note_on(None, *remarks),
         room,
         height,
         Axis("", 0, room, "hidden"),
         Axis("", height, 0, "hidden"),
-        [Key("match", LIGHT["line"], "square"), Key("edit, and its cost", EDIT, "square")],
+        keys,
     )
-    grounds = np.where(edited, EDIT, LIGHT["line"])
+    grounds = [{"match": LIGHT["line"], "edit": EDIT}.get(kind, FLANK) for kind in kinds]
+    letters = [
+        layers.words(middle[own] - 0.75, y[own] + drop * LINE, names[own].tolist(), ink)
+        for own, ink in ((aligned, LIGHT["ink"]), (~aligned, LIGHT["muted"]))
+        for names, drop in ((tops, 0.6), (bottoms, 1.55))
+        if own.any()
+    ]
     return layers.panel(
         frame,
         layers.boxes("Columns", (x, y, x + widths - 1.5, y + 2 * LINE + 2), grounds, cost=costs),
-        layers.words(middle - 0.75, y + 0.6 * LINE, tops, LIGHT["ink"]),
-        layers.words(middle - 0.75, y + 1.55 * LINE, bottoms, LIGHT["ink"]),
+        *letters,
         layers.words(middle - 0.75, y + 2.6 * LINE, prices, LIGHT["muted"], 9),
     )
 
@@ -112,9 +127,9 @@ def _table(found: Alignment, cloud: np.ndarray | None, note: str) -> Any:
         return Axis.named(f"position in the {name}", start, end, places, ticks.names[::every])
 
     height, width = (max(cell * count, 112) for count in values.shape)
-    keys = [Key("best path", MARK, "solid")]
+    keys = [Key("aligned part" if found.costs.affine else "best path", MARK, "solid")]
     x, y = axis(1, "second sequence"), axis(0, "first sequence")
-    drawn, path = [layers.image("Table", values, scale)], found.path + 0.5
+    drawn, path = [layers.image("Table", values, scale)], found.aligned_path + 0.5
     if named:  # a line would strike the numbers out, so the path's cells are outlined
         outline = 0.46 * np.array([(-1, -1), (-1, 1), (1, 1), (1, -1), (-1, -1), (np.nan, np.nan)])
         path = (path[:, None] + outline).reshape(-1, 2)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..alignment.costs import Costs
+from ..alignment.costs import CodedCosts, Costs
 from ..errors import InputError, listing
 from ..layout.scales import round_up
 from ..palette import DIVERGING
@@ -40,11 +40,15 @@ def cost_difference(source: Any, reference: Any, *, palette: Sequence[str] = DIV
     data = [model.landmarks for model in models]
     one, other = one.over(shared), other.over(shared)
     symbols, remark = choose_symbols(one, None, data[0] if data else None)
-    change = one.laid_over(_in_mean_costs(one) - _in_mean_costs(other), symbols)
+    difference = CodedCosts.of(one.values / _mean_cost(one) - other.values / _mean_cost(other))
+    change = one.laid_over(difference.matrix, symbols)
 
     left_out = f"{count - len(shared):,} unshared symbols left out" if count > len(shared) else ""
     names = "; ".join(filter(None, dict.fromkeys(map(note_on, data))))
     note = note_on(None, names, "each matrix divided by its mean", left_out, remark)
+    if one.affine or other.affine:
+        affine = f"opening {difference.opening:+z.2f}, extension {difference.extension:+z.2f}"
+        note = note_on(None, note, affine)
     reach = round_up(max(float(np.abs(change).max()), LEAST_REACH))
     scale = Scale("difference, in mean costs", tuple(palette), -reach, reach)
     matrix = Matrix("Difference of the costs", note, one, symbols, change=change)
@@ -61,6 +65,5 @@ def _known_costs(source: Any) -> Costs:
     return costs
 
 
-def _in_mean_costs(costs: Costs) -> np.ndarray:
-    edits = costs.matrix[~np.eye(len(costs.matrix), dtype=bool)]
-    return costs.matrix / (edits.mean() or 1)
+def _mean_cost(costs: Costs) -> float:
+    return costs.matrix[~np.eye(len(costs.matrix), dtype=bool)].mean() or 1

@@ -131,6 +131,12 @@ def choose_symbols(
     return symbols, "" if whole else f"the {len(symbols)} {which} of {len(alphabet):,} symbols"
 
 
+def _affine_note(matrix: Matrix) -> str:
+    if matrix.change is not None or not matrix.costs.affine:
+        return ""
+    return matrix.costs.affine_in_words
+
+
 def matrix_panel(matrix: Matrix, scale: Scale, bar: bool = True, room: float = 520) -> Any:
     shown = matrix.costs.over(matrix.symbols)
     places = entry_places(len(matrix.symbols))
@@ -155,7 +161,7 @@ def matrix_panel(matrix: Matrix, scale: Scale, bar: bool = True, room: float = 5
         names[-1], across = GAP, f"replaced by ({GAP} is a gap)"
     frame = Frame(
         matrix.title,
-        matrix.note,
+        note_on(None, matrix.note, _affine_note(matrix)),
         cell * (end + 0.5),
         cell * (end + 0.5),
         Axis.named(across, -0.5, end, places, names),

@@ -1,21 +1,44 @@
-"""Learners that use no alignment. Each gives its `Scores` on the test part."""
+"""Learners that learn no costs and have no prototypes. Each gives its `Scores` on the test part."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from .. import limits
+from ..alignment.normalisation import gap_totals
+from ..alignment.pairwise import distance_matrix
 from ..data.alphabet import Symbols
 from ..data.dataset import Dataset
-from ..progress import report
+from ..progress import as_part, report
+from ..threads import row_blocks
 from ..training.snapshot import Scores
+from ..training.starting_costs import usual_local_start
 
 LONGEST_GRAM = 5
 _GRAM_BYTES = 60  # for an entry of the sparse table, with its copies and its share of the names
+_SEARCH_CELLS = 10**12  # about half a minute on one thread
+_BLOCK_PAIRS = 2**22
 
 
 def majority_class(train: Dataset, test: Dataset) -> Scores:
     return Scores.of(np.full(len(test), np.bincount(train.label_codes()).argmax()), test, train)
+
+
+def best_hit(train: Dataset, test: Dataset) -> Scores:
+    """The class of the training sequence with the highest Smith-Waterman score."""
+    costs = usual_local_start(train.sequences, list(train.alphabet)).costs
+    queries, targets = (costs.alphabet.encode(d.sequences, unknown=True) for d in (test, train))
+    cells = len(queries.codes) * len(targets.codes)
+    limits.check(cells, _SEARCH_CELLS, "alignment cells in a fold", "Use fewer rows.")
+    target_gaps, hits = gap_totals(queries, targets, costs.padded)[1], []
+    blocks = row_blocks((len(test), len(train)), _BLOCK_PAIRS)
+    for done, rows in enumerate(blocks):
+        with as_part("Aligning", done, len(blocks)):
+            block = queries.take(np.arange(len(test))[rows])
+            # A score is both gap totals less the distance, and the query's is the same for all.
+            scores = target_gaps - distance_matrix(block, targets, costs.padded, n_jobs=1)
+        hits.append(scores.argmax(axis=1))
+    return Scores.of(train.label_codes()[np.concatenate(hits)], test, train)
 
 
 def gram_svm(train: Dataset, test: Dataset, balanced: bool) -> Scores:

@@ -61,7 +61,7 @@ class Basis:
     def __str__(self) -> str:
         return f"{self.data_in_words}; {self.settings_in_words}; {counted(self.epochs, 'epoch')}"
 
-    def differences(self, now: "Basis", apart_from: Iterable[str] = ()) -> list[str]:
+    def differences(self, now: Basis, apart_from: Iterable[str] = ()) -> list[str]:
         """How `now` differs, as in "cost_rate was 0.15, now 0.3"; empty if the result holds.
 
         `apart_from` names settings that do not count, such as those that a sweep varied.
@@ -132,7 +132,7 @@ def _identity(data: Dataset) -> str:
 def _kernel_in_words(kernel: Any) -> str:
     try:
         name, options = recognise(kernel)
-    except (StopIteration, InputError):  # a kernel of one's own, or options beyond the menus'
+    except StopIteration, InputError:  # a kernel of one's own, or options beyond the menus'
         return " ".join(repr(kernel.unfitted()).split())
     changed = in_words(options.changed())
     return f"the {name} kernel ({changed})" if changed else f"the {name} kernel"

@@ -10,6 +10,7 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..training.settings import Settings
 from ..training.snapshot import Scores
+from ..training.starting_costs import usual_local_start
 from . import baselines
 from .basis import Basis, effective, matrix_name
 from .differences import CONFIDENCE, Difference, PairedTest, measure_for
@@ -18,7 +19,8 @@ from .result import Result, listed
 from .trials import Progress, run_all
 
 CURRENT, MAJORITY = "current settings", "majority class"
-_WITH_ARTICLE = CURRENT, "starting matrix", "blend", "n-gram SVM", MAJORITY
+BEST_HIT = "Smith-Waterman best hit"
+_WITH_ARTICLE = CURRENT, "blend", "n-gram SVM", BEST_HIT, MAJORITY
 
 Scorer = Callable[[Dataset, Dataset], Curve]
 
@@ -28,7 +30,7 @@ class Learner:
     """One row of a comparison."""
 
     name: str
-    settings: Settings | None  # None for the SVM and the majority class
+    settings: Settings | None  # None for the SVM, the best hit and the majority class
     evaluation: Evaluation
     score: float  # the mean of the comparison's measure
     gain: Difference | None  # the current settings' score less this one; None for themselves
@@ -115,8 +117,9 @@ def compare(
     progress: Progress | None = None,
     cancel: Event | None = None,
 ) -> Comparison:
-    """Cross-validate `settings` beside fixed costs, the blend, an SVM and the majority class.
+    """Cross-validate `settings` beside fixed costs, the blend and three baselines.
 
+    Those are an SVM, the best hit of Smith-Waterman and the majority class.
     With a `kernel`, the current settings learn on that, and learned alignment is a learner too.
     """
     settings = settings or Settings()
@@ -135,6 +138,10 @@ def compare(
             scored[name] = Evaluation.of(curves, data.simulated)
     if any(tested.count_shared(train) for train, tested in splits):
         notes.append("Sequences repeat across the folds, so a gain may come from recalling them.")
+    if BEST_HIT in scored:
+        matrix = usual_local_start(data.sequences, list(data.alphabet)).matrix
+        scoring = f"{matrix} with gap penalties 11 and 1" if matrix else "one score for all matches"
+        notes.append(f"Smith-Waterman uses {scoring}.")
     measure = measure_for(settings)
     test = PairedTest.on(splits, measure, comparisons=len(scored) - 1)
     learners = _judged(scored, {CURRENT: settings, **rivals}, measure, test)
@@ -148,7 +155,7 @@ def _rivals(settings: Settings, on_kernel: bool) -> dict[str, Settings]:
     start = settings.start_costs and matrix_name(settings.start_costs)
     variants = {
         "fixed costs": held.replace(start=Settings().start, start_costs=None),
-        start or "starting matrix": held,
+        f"fixed costs from {start or 'the starting matrix'}": held,
         "alignment alone": settings.replace(blend=False),
         "blend": settings.replace(blend=True),
     }
@@ -169,6 +176,7 @@ def _scorers(
         name: partial(held_out_curve, settings=rival, epochs=epochs, kernel=None)
         for name, rival in rivals.items()
     }
+    others[BEST_HIT] = partial(_without_epochs, baselines.best_hit)
     others["n-gram SVM"] = partial(_without_epochs, svm)
     return {
         CURRENT: partial(held_out_curve, settings=settings, epochs=epochs, kernel=kernel),

@@ -34,7 +34,7 @@ class Result(ABC):
     def __repr__(self) -> str:
         table = self.table()
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+        lines = ["  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in table]
         return "\n".join([str(self.basis), "", *lines, "", *self.remarks, self.verdict])
 
     def _repr_html_(self) -> str:

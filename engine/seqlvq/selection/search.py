@@ -9,6 +9,8 @@ from ..training.settings import Settings
 CHOICES: dict[str, tuple[Any, ...]] = {
     "blend": (False, True),
     "prototype_rate": (1.0,),  # a lower one only slows the climb
+    "alignment": ("auto",),
+    "normalise": (True,),
     "start": ("balanced",),
     "hebbian_rate": (0.003, 0.05),
     "locality": (0.0, 1.5, 4.0),

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
 from ..data.alphabet import Symbols
+from ..lvq.gradient import TableGradient
 from ..lvq.saturation import Saturation
-from ..lvq.weights import weighted_sum
+from ..lvq.weights import by_factors, weighted_sum
 from ..progress import stretches
 from .dissimilarities import AlignmentCost
 
@@ -44,6 +45,7 @@ class Blend:
     weights: np.ndarray
     means: np.ndarray
     deviations: np.ndarray  # how much each part varies among different training sequences
+    bounded = False
 
     def __post_init__(self) -> None:
         for array in (self.weights, self.means, self.deviations):
@@ -52,6 +54,18 @@ class Blend:
     @property
     def symmetric(self) -> bool:
         return self.alignment.symmetric
+
+    @property
+    def parameters(self) -> np.ndarray:
+        """The weights. The alignment's costs are its own, and learn from alignment alone."""
+        return self.weights
+
+    def with_parameters(self, parameters: np.ndarray) -> Self:
+        return replace(self, weights=parameters)
+
+    def gradient(self, by_table: TableGradient, rng: np.random.Generator) -> np.ndarray:
+        parts, coefficients = by_table.parts(slice(None)), by_table.coefficients
+        return by_factors(parts, by_table.factor, coefficients, by_table.n_jobs) / self.means
 
     @property
     def factors(self) -> np.ndarray:

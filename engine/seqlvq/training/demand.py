@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import limits
+from ..alignment.gradient import WHOLE_TABLE_BYTES
 from ..lvq.gradient import EPOCH
 from ..threads import thread_count
 from .blend import HMM_VALUES
@@ -34,7 +35,7 @@ class Demand:
     @classmethod
     def of(
         cls, experiment: Experiment, settings: Settings, aligned: bool, n_jobs: int | None
-    ) -> "Demand":
+    ) -> Demand:
         """Unless `aligned`, the distances come from a kernel, which has limits of its own."""
         train, test, landmarks = (
             np.array([len(sequence) for sequence in data.sequences] if data else [], float)
@@ -54,6 +55,7 @@ class Demand:
         entries = matrices * (len({*experiment.symbols, *given}) + 1) ** 2
         if aligned:
             working += entries * (320 if settings.rule == "gradient" else 200)  # with their history
+            working += 8 * min(distances, int(EPOCH.entries)) * settings.normalise  # its slopes
             longest = int(max(train.max(), test.max(initial=0)))
             working += _alignment_bytes(experiment, settings, longest, thread_count(n_jobs))
         if aligned and settings.blend:
@@ -109,5 +111,7 @@ def _alignment_bytes(experiment: Experiment, settings: Settings, longest: int, t
     if settings.beta:  # each row of a table has 128 bytes a position
         scratch = threads * 128 * longest * (2 * min(symbols, longest) + strips)
     else:
+        if settings.alignment != "global":  # a small table is kept whole, and an edge is doubled
+            strips = max(min(longest, WHOLE_TABLE_BYTES // (64 * longest)), 3 * strips // 2)
         scratch = min(threads, 8) * 64 * longest * strips
     return scratch + (8 * longest**2 if settings.rule == "hebbian" else 0)

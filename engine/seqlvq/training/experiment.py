@@ -43,7 +43,7 @@ class Experiment:
         settings: Settings,
         landmark_rows: np.ndarray,
         sample_weight: Any = None,
-    ) -> "Experiment":
+    ) -> Experiment:
         labels = train.label_codes()
         cells = (len(train) + len(test or ())) * len(landmark_rows)
         limits.check(cells, limits.MATRIX_CELLS, "distances", "Use fewer landmarks or rows.")

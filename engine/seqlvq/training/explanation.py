@@ -55,7 +55,7 @@ class Explanation:
             distance = f"The prototype of class {match.label} is at distance {match.distance:.3g}."
             parts.append(markup.line(distance, " Its exemplar: ", markup.sequence(match.exemplar)))
             if match.alignment:
-                parts.append(markup.strip(match.alignment.columns, match.alignment.column_costs))
+                parts.append(match.alignment.as_html())
         rows = [(markup.sequence(s.sequence), s.label, f"{s.share:+.2g}") for s in self.heaviest]
         parts.append(markup.table(("landmark", "class", "share of d⁺ − d⁻"), rows))
         title = f"Predicted class {self.predicted}, μ = {self.mu:.2f}"
@@ -71,6 +71,7 @@ class Update:
     by_right: float  # its derivative by d+
     by_wrong: float  # and by d-
     push: np.ndarray  # over the snapshot's alphabet; above 0 where a cost is pushed up
+    affine_push: np.ndarray  # the same for the opening and the extension
 
 
 def explain(model: Model, sequence: Symbols, label: Any = None) -> Explanation:
@@ -105,8 +106,9 @@ def explain_update(snapshot: Snapshot, row: int) -> Update:
     gradient = RULES[snapshot.settings.rule].slope(
         snapshot, row, pulls * experiment.task.weights[row]
     )
-    push = costs.laid_over(-(gradient + gradient.T), experiment.train.alphabet)
-    return Update(found, cost, slopes[0], slopes[1], push)
+    push = costs.laid_over(-(gradient.matrix + gradient.matrix.T), experiment.train.alphabet)
+    affine_push = -np.array([gradient.opening, gradient.extension])
+    return Update(found, cost, slopes[0], slopes[1], push, affine_push)
 
 
 def _explain(

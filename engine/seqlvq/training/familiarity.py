@@ -24,7 +24,7 @@ class Familiarity:
     farthest: float
 
     @classmethod
-    def of(cls, dissimilarity: Dissimilarity, landmarks: Dataset) -> "Familiarity":
+    def of(cls, dissimilarity: Dissimilarity, landmarks: Dataset) -> Familiarity:
         lengths = [len(sequence) for sequence in landmarks.sequences]
         count = int(np.clip(PROBE_SYMBOLS / (np.mean(lengths) + 1), 4, MOST_PROBES))
         distinct = np.random.default_rng(0).permutation(np.unique(landmarks.groups))

@@ -10,11 +10,11 @@ import numpy as np
 from .. import limits
 from ..alignment.costs import Costs
 from ..data.dataset import Dataset
-from . import start
 from .blend import BLEND_PARTS
 from .experiment import Experiment
 from .settings import Settings
 from .snapshot import Snapshot
+from .starting_costs import Start
 
 CURVES = ("epoch", "train", "test", "test_balanced", "fixed_train", "fixed_test", "cost")
 
@@ -24,7 +24,7 @@ Frame = tuple[Snapshot, ...]
 
 @dataclass(frozen=True)
 class Change:
-    """A call of `Run.change` or `Run.edit_cost`, made after `epoch`."""
+    """A call of `Run.change`, `Run.edit_cost` or `Run.edit_affine`, made after `epoch`."""
 
     epoch: int
     method: str
@@ -39,6 +39,8 @@ class Change:
     def __str__(self) -> str:
         if self.method == "change":
             return ", ".join(f"{name} = {value}" for name, value in self.arguments.items())
+        if self.method == "edit_affine":
+            return f"{self.arguments['name']} cost = {self.arguments['cost']:g}"
         pair = " and ".join(self.arguments[key] or "gap" for key in ("symbol", "other"))
         return f"cost of {pair} = {self.arguments['cost']:g}"
 
@@ -79,9 +81,15 @@ class History:
         return self.experiment.test
 
     @property
+    def start(self) -> Start | None:
+        """How alignment began: the learner's, or on a kernel that of the fixed-costs run."""
+        models = [snapshot.model for snapshot in self.frames[0]]
+        return next((model.alignment.start for model in models if model.kernel is None), None)
+
+    @property
     def start_costs(self) -> Costs:
         """The matrix that alignment began with, before any edit."""
-        return start.costs(self.experiment.symbols, self.start_settings)
+        return (self.start or self.last.model.alignment.start).costs  # which refuses on a kernel
 
     @property
     def curves(self) -> dict[str, np.ndarray]:
@@ -101,7 +109,7 @@ class History:
         """The snapshot of `epoch`; or, where a long history is thinned, the last one before it."""
         return next(s for s in reversed(self.snapshots) if s.epoch <= max(epoch, 0))
 
-    def until(self, epoch: int) -> "History":
+    def until(self, epoch: int) -> History:
         """The history that ends with the snapshot `at(epoch)`."""
         end = self.at(epoch).epoch
         return replace(
@@ -112,7 +120,7 @@ class History:
             replay_from=min(self.replay_from, end),
         )
 
-    def with_frame(self, frame: Frame, *changes: Change) -> "History":
+    def with_frame(self, frame: Frame, *changes: Change) -> History:
         """One more epoch, or the last one again after `changes`."""
         now, fixed = frame[0], frame[1] if len(frame) > 1 else None
         scores = now.train, now.test, fixed and fixed.train, fixed and fixed.test

@@ -69,9 +69,15 @@ def _method(history: History) -> tuple[str, list[str]]:
         f"{counted(last.epoch, 'epoch')}"
     )
     if (kernel := last.model.kernel) is None:
-        kind = "soft global" if last.settings.beta else "global"
+        alignment = last.model.alignment
+        kind = f"{'soft ' if alignment.beta else ''}{alignment.title}"
+        kind += ", normalised by length," if alignment.normalise else ""
         matrices = "each class" if last.settings.per_class_costs else "all classes"
-        text = f"{opening}, on {kind} alignment with one cost matrix for {matrices}."
+        text = f"{opening}, on {kind} with one cost matrix for {matrices}."
+        if alignment.start.reason:
+            text = f"{text} {alignment.start}"
+        if (costs := last.model.costs()).affine:
+            text = f"{text} In the end, runs of gaps had the {costs.affine_in_words}."
         text = f"{text} {_RULES[last.settings.rule]}"
         if weights := last.model.weights:
             return f"{text} {_blend(weights)}", sorted([_MOKBEL, _LAHTI, _TSUDA])

@@ -87,7 +87,7 @@ class Model:
         if len(matrices) == 1:
             return matrices[0]
         if label is None:
-            return Costs(matrices[0].alphabet, np.mean([c.matrix for c in matrices], axis=0))
+            return matrices[0].with_values(self.alignment.parameters.mean(axis=0))
         if label not in self.classes.tolist():
             raise InputError(f"{label!r} is not one of the model's classes.")
         return matrices[self.classes.tolist().index(label)]

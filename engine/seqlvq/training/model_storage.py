@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..alignment.costs import Costs
+from ..alignment.costs import CodedCosts, Costs
 from ..data.dataset import Dataset
 from ..io.model_file import Arrays, Header, PathOrBytes, opened, pack, prefixed, require, under
 from ..lvq.saturation import Saturation
@@ -13,6 +13,7 @@ from .blend import BLEND_PARTS, Blend
 from .dissimilarities import AlignmentCost, Dissimilarity, KernelDistance
 from .model import EXEMPLARS, Model
 from .settings import Settings
+from .starting_costs import KINDS, Start, first_costs
 
 Restore = Callable[[Arrays, Any], tuple[Dissimilarity, Saturation]]
 """Gives a model's measure from its arrays and its reach. The epochs of a run share one."""
@@ -28,7 +29,8 @@ def read_model(source: PathOrBytes) -> tuple[Model, Settings, int]:
     with opened(source, "model/", "kernel/") as (header, arrays):
         saved = header["model"]
         settings, landmarks = restore_settings(saved["settings"]), Dataset(**saved["landmarks"])
-        restore = restorer(saved, under("kernel/", arrays), saved["symbols"], settings)
+        start = restore_start(saved, arrays.get("model/start"), saved["symbols"], settings)
+        restore = restorer(saved, under("kernel/", arrays), start, settings)
         model = restore_model(restore, under("model/", arrays), saved["reach"], landmarks)
         return model, settings, int(saved["epochs"])
 
@@ -41,13 +43,34 @@ def describe_data(data: Dataset) -> Header:
 def describe_settings(settings: Settings) -> Header:
     values, given = settings.values(), settings.start_costs
     if given is not None:
-        values["start_costs"] = {"alphabet": list(given.alphabet), "matrix": given.matrix.tolist()}
+        values["start_costs"] = given.as_keywords()
     return values
 
 
 def restore_settings(values: Header) -> Settings:
     given = values["start_costs"]
     return Settings(**values | {"start_costs": given and Costs(**given)})
+
+
+def describe_start(start: Start | None, prefix: str) -> tuple[Header, Arrays]:
+    """The header's `symbols` and `start`, and the array of the starting costs."""
+    if start is None:
+        return {"start": None}, {}
+    saved = {"kind": start.kind, "matrix": start.matrix, "reason": start.reason}
+    arrays = {f"{prefix}start": start.costs.values}
+    return {"symbols": list(start.costs.alphabet), "start": saved}, arrays
+
+
+def restore_start(
+    saved: Header, values: np.ndarray | None, used: list[str], settings: Settings
+) -> Start | None:
+    """Files before version 4 have no `values`; they started as their settings say."""
+    if (start := saved["start"]) is None:
+        return None
+    require(start["kind"] in KINDS and isinstance(start["reason"], str))
+    if values is None:
+        return Start(costs=first_costs(used, settings), **start)
+    return Start(costs=Costs(saved["symbols"], *CodedCosts.of(values)), **start)
 
 
 def describe_model(model: Model, settings: Settings, epochs: int) -> tuple[Header, Arrays]:
@@ -69,7 +92,9 @@ def describe_model(model: Model, settings: Settings, epochs: int) -> tuple[Heade
         from ..io.kernel_file import describe_hmm
 
         saved["blend"], fitted = describe_hmm(model.blend.kernels.hmm)
-    return {"model": saved}, prefixed("model/", model_arrays(model)) | prefixed("kernel/", fitted)
+    start, arrays = describe_start(None if model.kernel else model.alignment.start, "model/")
+    arrays |= prefixed("model/", model_arrays(model)) | prefixed("kernel/", fitted)
+    return {"model": saved | start}, arrays
 
 
 def reach_of(model: Model) -> float | None:
@@ -81,13 +106,13 @@ def model_arrays(model: Model) -> Arrays:
     names = "coefficients", "spreads", "prototype_classes", "exemplars"
     arrays = {name: getattr(model, name) for name in names}
     if model.kernel is None:
-        arrays["costs"] = model.alignment.matrices
+        arrays["costs"] = model.alignment.parameters
     if blend := model.blend:
         arrays["parts"] = np.array([blend.weights, blend.means, blend.deviations])
     return arrays
 
 
-def restorer(saved: Header, fitted: Arrays, symbols: Any, settings: Settings) -> Restore:
+def restorer(saved: Header, fitted: Arrays, start: Start | None, settings: Settings) -> Restore:
     """For the model that `saved` describes: on a kernel, on a blend, or on alignment alone."""
     require(bool(saved["blend"]) == settings.blend)
     if saved["kernel"]:
@@ -95,7 +120,7 @@ def restorer(saved: Header, fitted: Arrays, symbols: Any, settings: Settings) ->
 
         distance = KernelDistance(restore_kernel(saved["kernel"], fitted))
         return lambda arrays, reach: (distance, Saturation(reach))
-    aligned = alignment_restorer(symbols, settings)
+    aligned = alignment_restorer(start, settings)
     if not saved["blend"]:
         return aligned
 
@@ -115,12 +140,14 @@ def restorer(saved: Header, fitted: Arrays, symbols: Any, settings: Settings) ->
 
 
 def alignment_restorer(
-    symbols: Any, settings: Settings
+    start: Start | None, settings: Settings
 ) -> Callable[[Arrays, Any], tuple[AlignmentCost, Saturation]]:
     def aligned(arrays: Arrays, reach: Any) -> tuple[AlignmentCost, Saturation]:
         require(len(arrays["costs"]) in (1, arrays["prototype_classes"].max() + 1))
-        costs = tuple(Costs(symbols, matrix) for matrix in arrays["costs"])
-        return AlignmentCost(costs, settings.beta), Saturation(reach)
+        if start is None:
+            raise ValueError("the alignment has no start")
+        costs = tuple(map(start.costs.with_values, arrays["costs"]))
+        return AlignmentCost(costs, start, settings.beta, settings.normalise), Saturation(reach)
 
     return aligned
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..alignment.costs import CodedCosts
 from ..alignment.table import align
-from ..lvq.descent import Descent, free_entries
-from ..lvq.gradient import EPOCH, GLANCE, Budget, Pairs
+from ..lvq.descent import Descent, free_costs, free_entries
+from ..lvq.gradient import GLANCE, TableGradient
 from ..lvq.hebbian import hebbian_rates, hebbian_update
 from ..lvq.prototypes import Prototypes
 from .dissimilarities import Dissimilarity
@@ -27,7 +28,7 @@ class Learned(NamedTuple):
 @dataclass(frozen=True)
 class CostRule:
     step: Callable[[Snapshot, Tables, np.random.Generator], Learned]
-    slope: Callable[[Snapshot, int, np.ndarray], np.ndarray]
+    slope: Callable[[Snapshot, int, np.ndarray], CodedCosts]
     """Given a training row and its loss's derivative by each prototype's distance: by how much it
     asks each cost to fall."""
 
@@ -36,66 +37,43 @@ def _keep(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learned:
     return Learned(last.model.dissimilarity, last.prototypes, last.descent)
 
 
-def _free(last: Snapshot) -> np.ndarray:
-    size, used = len(last.model.symbols) + 1, len(last.experiment.symbols)
-    return free_entries(size, used, last.settings.freeze)
-
-
-def _hebbian_rates(last: Snapshot) -> np.ndarray:
-    """Pulls are by the dissimilarity; the saturation's usual slope turns them into costs."""
-    rate = last.settings.hebbian_rate * last.model.saturation.usual_slope
-    return hebbian_rates(_free(last), rate, len(last.experiment.symbols))
-
-
-def gradient_at(
-    last: Snapshot,
-    coefficients: np.ndarray,
-    pulls: np.ndarray,
-    distances: Callable[[np.ndarray], np.ndarray],
-    rng: np.random.Generator,
-    budget: Budget,
-    n_jobs: int | None = None,
-) -> np.ndarray:
-    """(matrices, K+1, K+1): the derivative by the costs of a loss with these `pulls`."""
-    alignment, task = last.model.alignment, last.experiment.task
-    pairs = Pairs(
-        alignment.encode(last.experiment.train.sequences),
-        task,
-        alignment.owners(task.labels[task.landmarks]),
-        alignment.matrices,
-        alignment.beta,
-        n_jobs,
-    )
-    return pairs.gradient(pulls, coefficients, last.model.saturation, distances, budget, rng)
-
-
 def _descend(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learned:
-    settings, alignment = last.settings, last.model.alignment
+    settings, dissimilarity = last.settings, last.model.dissimilarity
     if settings.cost_rate == 0:
         return _keep(last, tables, rng)
     prototypes = last.prototypes
     if last.epoch == 0:  # the gradient needs fitted prototypes
         prototypes = tables.moved(prototypes, settings, rng)
-    coefficients, distances = prototypes.coefficients, tables.distances.__getitem__
-    pulls = tables.log_pulls(coefficients)
-    gradient = gradient_at(last, coefficients, pulls, distances, rng, EPOCH, tables.n_jobs)
-    current, free = alignment.matrices, (len(last.experiment.symbols), settings.freeze)
+    gradient = tables.gradient(prototypes.coefficients, rng)
+    current, free = dissimilarity.parameters, (len(last.experiment.symbols), settings.freeze)
     descent = last.descent or Descent.start(current)
     descent = descent.step(gradient, *free, settings.cost_rate, settings.cost_prior)
-    return Learned(alignment.with_matrices(descent.published(*free, current)), prototypes, descent)
+    learned = dissimilarity.with_parameters(descent.published(*free, current))
+    return Learned(learned, prototypes, descent)
 
 
-def _gradient_slope(last: Snapshot, row: int, own_pulls: np.ndarray) -> np.ndarray:
-    model, train = last.model, last.experiment.train
+def _gradient_slope(last: Snapshot, row: int, own_pulls: np.ndarray) -> CodedCosts:
+    model, experiment, train = last.model, last.experiment, last.experiment.train
     pulls = np.zeros((len(train), len(own_pulls)), np.float32)
     pulls[row] = own_pulls
 
-    def table(rows: np.ndarray) -> np.ndarray:
-        return model.landmark_distances(train.take(rows).sequences)
+    def parts(rows: np.ndarray) -> list[np.ndarray]:
+        return [model.landmark_distances(train.take(rows).sequences)]
 
-    rng = last.settings.generator(last.epoch, row)
-    gradient = gradient_at(last, model.coefficients, pulls, table, rng, GLANCE)
-    return gradient.sum(axis=0) * _free(last)
+    by_table = TableGradient(
+        train.sequences, experiment.task, pulls, model.coefficients, model.saturation, parts, GLANCE
+    )
+    gradient = model.dissimilarity.gradient(by_table, last.settings.generator(last.epoch, row))
+    free = free_costs(model.dissimilarity.parameters, len(experiment.symbols), last.settings.freeze)
+    return CodedCosts.of((gradient * free).sum(axis=0))
+
+
+def _hebbian_rates(last: Snapshot) -> np.ndarray:
+    """Pulls are by the dissimilarity; its usual slope turns them into costs."""
+    model, used = last.model, len(last.experiment.symbols)
+    slope = model.saturation.usual_slope * model.alignment.usual_slope(model.landmarks.sequences)
+    free = free_entries(len(model.symbols) + 1, used, last.settings.freeze)
+    return hebbian_rates(free, last.settings.hebbian_rate * slope, used)
 
 
 def _hebbian(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learned:
@@ -103,9 +81,10 @@ def _hebbian(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learne
     if (last.epoch + 1) % settings.hebbian_every:
         return _keep(last, tables, rng)
     alignment, task = model.alignment, experiment.task
-    costs, samples = alignment.matrices, alignment.encode(experiment.train.sequences)
+    matrices = np.array([costs.matrix for costs in alignment.costs])
+    samples = alignment.encode(experiment.train.sequences)
     hebbian_update(
-        costs,
+        matrices,
         _hebbian_rates(last),
         samples.codes,
         samples.offsets,
@@ -114,16 +93,17 @@ def _hebbian(last: Snapshot, tables: Tables, rng: np.random.Generator) -> Learne
         task.landmarks[model.exemplars[:, 0]],
         alignment.owners(model.prototype_classes),
     )
-    return Learned(alignment.with_matrices(costs), last.prototypes, None)
+    parameters = np.array([CodedCosts(matrix).values for matrix in matrices])
+    return Learned(alignment.with_parameters(parameters), last.prototypes, None)
 
 
-def _hebbian_slope(last: Snapshot, row: int, pulls: np.ndarray) -> np.ndarray:
+def _hebbian_slope(last: Snapshot, row: int, pulls: np.ndarray) -> CodedCosts:
     model, sequence = last.model, last.experiment.train.sequences[row]
     counts = np.zeros(model.costs().matrix.shape)
     for prototype in np.flatnonzero(pulls).tolist():
         exemplar, label = model.exemplar_sequences(prototype)[0], model.prototype_labels[prototype]
         counts += pulls[prototype] * align(sequence, exemplar, model.costs(label)).edit_counts
-    return counts * _hebbian_rates(last)
+    return CodedCosts(counts * _hebbian_rates(last))
 
 
 RULES = {

@@ -81,7 +81,7 @@ class Run:
     def step(self) -> Snapshot:
         """One more epoch. If it is interrupted, the run is as it was."""
         self.trainer.demand.check(len(self._trainers))
-        parts = stretches(*(sum(trainer.epoch_parts()) for trainer in self._trainers))
+        parts = stretches(*(trainer.epoch_work() for trainer in self._trainers))
         try:
             for trainer, part in zip(self._trainers, parts, strict=True):
                 with part:
@@ -103,9 +103,17 @@ class Run:
     ) -> Snapshot:
         """See `Trainer.edit_cost`. The fixed-costs run keeps the starting costs."""
         self.trainer.edit_cost(symbol, other, cost, label)
+        return self._record_edit("edit_cost", cost, label, symbol=symbol, other=other)
+
+    def edit_affine(self, name: str, cost: float, label: Any = None) -> Snapshot:
+        """See `Trainer.edit_affine`."""
+        self.trainer.edit_affine(name, cost, label)
+        return self._record_edit("edit_affine", cost, label, name=name)
+
+    def _record_edit(self, method: str, cost: float, label: Any, **which: Any) -> Snapshot:
         label = label.item() if isinstance(label, np.generic) else label
-        edit = {"symbol": symbol, "other": other, "cost": float(cost), "label": label}
-        return self._record(Change(self.snapshot.epoch, "edit_cost", edit))
+        edit = which | {"cost": float(cost), "label": label}
+        return self._record(Change(self.snapshot.epoch, method, edit))
 
     def apply(self, change: Change) -> Snapshot:
         """Make a recorded change again, now."""
@@ -148,7 +156,7 @@ class Run:
         if last.model.kernel is None:
             if last.settings.per_class_costs:
                 parts.append(markup.line("The mean of the classes' costs:"))
-            parts.append(markup.cost_table(last.costs.names, last.costs.matrix))
+            parts += [last.costs.as_html(), markup.line(last.model.alignment.start)]
         if weights := last.model.weights:
             shares = [(name, f"{weight:.0%}") for name, weight in weights.items()]
             parts.append(markup.table(("part of the blend", "weight"), shares))

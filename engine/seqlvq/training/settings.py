@@ -15,7 +15,7 @@ LIVE = ("cost_rate", "prototype_rate", "hebbian_rate", "hebbian_every", "freeze"
 
 COST_SETTINGS = (
     *("rule", "cost_rate", "hebbian_rate", "hebbian_every", "cost_prior", "freeze"),
-    *("per_class_costs", "start", "start_costs", "beta", "blend"),
+    *("per_class_costs", "start", "start_costs", "beta", "blend", "alignment", "normalise"),
 )
 """The settings of alignment and its costs, which have no effect on a kernel."""
 
@@ -38,6 +38,11 @@ class Settings(Options):
     prototype_rate = _number(1.0, (0, 1), "How far prototypes move in an epoch; 0 holds them.")
     seed = param.Integer(0, bounds=(0, limits.SEED), doc="Fixes every random choice of the run.")
 
+    alignment = param.Selector(
+        objects=["auto", "global", "affine", "local"],
+        doc="Align everything, charge for runs of gaps, or align the best parts. Auto chooses.",
+    )
+    normalise = param.Boolean(True, doc="Keep distances from growing with the sequences' lengths.")
     start = param.Selector(
         objects=["balanced", "half", "standard", "unit", "random"],
         doc="Starting costs: gaps at 3/4 or 1/2 of a replacement, the paper's, all 1, or random.",
@@ -90,12 +95,14 @@ class Settings(Options):
         super().__init__(**values)
 
     @classmethod
-    def paper(cls, **changes: Any) -> "Settings":
+    def paper(cls, **changes: Any) -> Settings:
         """Online prototypes on plain distances, and the Hebbian rule in every third epoch."""
         preset = {
             "rule": "hebbian",
             "hebbian_rate": 0.003,
             "hebbian_every": 3,
+            "alignment": "global",
+            "normalise": False,
             "start": "standard",
             "prototype_update": "online",
             "squashing": "sigmoid",
@@ -105,9 +112,11 @@ class Settings(Options):
         return cls(**(preset | changes))
 
     @classmethod
-    def teaching(cls, **changes: Any) -> "Settings":
+    def teaching(cls, **changes: Any) -> Settings:
         """A run that can be watched: it starts near chance, and climbs for about ten epochs."""
         preset = {
+            "alignment": "global",
+            "normalise": False,
             "start": "half",
             "cost_rate": 0.06,
             "cost_prior": 1500.0,
@@ -132,9 +141,17 @@ class Settings(Options):
             unused.add("prototype_prior")
         return unused
 
-    def with_fixed_costs(self) -> "Settings":
+    @property
+    def needs_global(self) -> str | None:
+        """What in these settings works only with global alignment, if anything does."""
+        if self.rule == "hebbian":
+            return "the Hebbian rule"
+        return "soft alignment" if self.beta else None
+
+    def with_fixed_costs(self) -> Settings:
         """The same run on alignment alone, with costs that stay as they start."""
-        return self.replace(rule="fixed", per_class_costs=False, blend=False)
+        alignment = "global" if self.rule == "hebbian" else self.alignment
+        return self.replace(rule="fixed", per_class_costs=False, blend=False, alignment=alignment)
 
     def generator(self, *stream: int) -> np.random.Generator:
         """Random numbers from the seed. Each epoch has a stream, so no state need be kept."""

@@ -31,7 +31,7 @@ class Scores:
         self.predicted.flags.writeable = False
 
     @classmethod
-    def of(cls, predicted: np.ndarray, data: Dataset, train: Dataset) -> "Scores":
+    def of(cls, predicted: np.ndarray, data: Dataset, train: Dataset) -> Scores:
         truth, classes = data.label_codes(train.classes), data.label_codes()
         hits = predicted == truth
         recalls = np.bincount(classes, hits) / np.bincount(classes)
@@ -43,7 +43,7 @@ class Scores:
 class Blending:
     """What a blend needs to go on."""
 
-    aligned: "Snapshot"  # the same epoch on alignment alone, where the costs learn
+    aligned: Snapshot  # the same epoch on alignment alone, where the costs learn
     weights: Weights  # for the next epoch
 
 
@@ -65,7 +65,7 @@ class Snapshot:
     blending: Blending | None = None
 
     @property
-    def unblended(self) -> "Snapshot":
+    def unblended(self) -> Snapshot:
         """This epoch on alignment alone; itself, unless it is of a blend."""
         return replace(self.blending.aligned, settings=self.settings) if self.blending else self
 

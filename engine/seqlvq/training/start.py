@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import limits
-from ..alignment.costs import Costs
-from ..data.alphabet import Alphabet
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..lvq.prototypes import Prototypes, Space, spreads
+from .choice import choose_start
 from .dissimilarities import AlignmentCost, Dissimilarity, KernelDistance
 from .experiment import Experiment
 from .settings import Settings
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 ALL_LANDMARKS_UP_TO = 3000
 USUAL_LANDMARKS = 1000
-_GAPS = {"balanced": 0.75, "half": 0.5, "unit": 1.0}  # at 1/2 a replacement ties with its two gaps
 
 
 def experiment(
@@ -39,14 +37,14 @@ def experiment(
 
 
 def dissimilarity(
-    experiment: Experiment, settings: Settings, kernel: Kernel | None
+    experiment: Experiment, settings: Settings, kernel: Kernel | None, n_jobs: int | None
 ) -> Dissimilarity:
     """What the prototypes first measure with."""
     if kernel is not None:
         return KernelDistance(_fitted(kernel, experiment))
-    first = costs(experiment.symbols, settings)
+    start = choose_start(experiment, settings, n_jobs)
     matrices = len(experiment.train.classes) if settings.per_class_costs else 1
-    return AlignmentCost((first,) * matrices, settings.beta)
+    return AlignmentCost((start.costs,) * matrices, start, settings.beta, settings.normalise)
 
 
 def _fitted(kernel: Kernel, experiment: Experiment) -> Kernel:
@@ -58,23 +56,6 @@ def _fitted(kernel: Kernel, experiment: Experiment) -> Kernel:
     room = min(max(ALL_LANDMARKS_UP_TO - len(landmarks), 0), len(others))
     unlabelled = [train.sequences[others[k * len(others) // room]] for k in range(room)]
     return kernel.for_size(len(landmarks) + room).fit(landmarks, unlabelled=unlabelled)
-
-
-def costs(used: list[str], settings: Settings) -> Costs:
-    """The starting matrix over the symbols `used` in training, and any that a given one adds."""
-    if (given := settings.start_costs) is not None:
-        if any(s not in given.alphabet and s.upper() in given.alphabet for s in used):
-            given.check_symbols(used)  # BLOSUM62 would mean nothing to data in lower case
-        return given.over(dict.fromkeys([*used, *given.alphabet]))
-    if settings.start in _GAPS:
-        return Costs.unit(used, gap=_GAPS[settings.start])
-    noise = np.triu(settings.generator(0).uniform(-1, 1, (len(used) + 1,) * 2), 1)
-    noise += noise.T
-    if settings.start == "random":
-        return Costs(used, np.round(Costs.unit(used).matrix * (1 + noise / 2) * 64) / 64)
-    replacement = 1 / max(len(used) - 1, 1)
-    standard = Costs.unit(used, replacement, replacement / 2)
-    return Costs(Alphabet(used), standard.matrix * (1 + noise / 100))  # the noise breaks ties
 
 
 def usual_landmarks(size: int, blend: bool) -> int:

@@ -21,14 +21,17 @@ from .model_storage import (
     describe_data,
     describe_model,
     describe_settings,
+    describe_start,
     model_arrays,
     reach_of,
     restore_model,
     restore_settings,
+    restore_start,
     restorer,
 )
 from .settings import LIVE, Settings
 from .snapshot import Blending, Scores, Snapshot
+from .starting_costs import Start
 
 
 def history_bytes(history: History, notes: dict[str, Any]) -> bytes:
@@ -38,17 +41,18 @@ def history_bytes(history: History, notes: dict[str, Any]) -> bytes:
     if last.blending:  # the learner on alignment alone is stored as one more track
         tracks.append(tuple(snapshot.unblended for snapshot in tracks[0]))
     header, arrays = describe_model(last.model, last.settings, last.epoch)
-    header["run"] = {
+    start, start_costs = describe_start(history.start, "run/")
+    header["run"] = start | {
         "train": describe_data(history.train),
         "test": history.test and describe_data(history.test),
         "settings": describe_settings(history.start_settings),
         "changes": [vars(c) | {"arguments": dict(c.arguments)} for c in history.changes],
-        "symbols": list(history.start_costs.alphabet),
         "replay_from": history.replay_from,
         "notes": notes,
         "snapshots": [list(map(_describe_snapshot, track)) for track in tracks],
     }
     arrays |= {"run/landmarks": history.experiment.task.landmarks, "run/curves": history.rows}
+    arrays |= start_costs
     for index, track in enumerate(tracks):
         parts = list(map(_snapshot_arrays, track))
         stacked = {key: np.stack([part[key] for part in parts]) for key in parts[0]}
@@ -71,13 +75,15 @@ def read_history(source: PathOrBytes) -> tuple[History, dict[str, Any]]:
         train, test = Dataset(**saved["train"]), saved["test"] and Dataset(**saved["test"])
         require(rows.dtype == np.int64 and np.array_equal(rows, np.unique(rows.clip(0))))
         require(len(train.take(rows).classes) == len(train.classes))
-        settings, symbols = restore_settings(saved["settings"]), saved["symbols"]
+        settings = restore_settings(saved["settings"])
         experiment = Experiment.of(train, test, settings, rows)
-        require(list(symbols[: len(experiment.symbols)]) == experiment.symbols)
-        restore = restorer(header["model"], under("kernel/", arrays), symbols, settings)
-        tracks = _tracks(saved["snapshots"], arrays, experiment, settings, symbols, restore)
+        used = experiment.symbols
+        start = restore_start(saved, arrays.get("run/start"), used, settings)
+        require(start is None or list(start.costs.alphabet)[: len(used)] == used)
+        restore = restorer(header["model"], under("kernel/", arrays), start, settings)
+        tracks = _tracks(saved["snapshots"], arrays, experiment, settings, start, restore)
         changes = tuple(Change(**change) for change in saved["changes"])
-        require(all(change.method in ("change", "edit_cost") for change in changes))
+        require(all(change.method in ("change", "edit_cost", "edit_affine") for change in changes))
         frames = tuple(zip(*tracks, strict=True))
         history = History(
             settings, frames, arrays["run/curves"], changes, int(saved["replay_from"])
@@ -124,7 +130,7 @@ def _tracks(
     arrays: Arrays,
     experiment: Experiment,
     settings: Settings,
-    symbols: Any,
+    start: Start | None,
     restore: Restore,
 ) -> list[list[Snapshot]]:
     """The learner's snapshots, and those of the fixed-costs run if there is one."""
@@ -133,7 +139,7 @@ def _tracks(
         return _track(entries[index], under(f"run/{index}/", arrays), experiment, settings, restore)
 
     learner, count = track(0, settings, restore), len(entries)
-    aligned = alignment_restorer(symbols, settings)
+    aligned = alignment_restorer(start, settings)
     if settings.blend:
         count -= 1
         parts = zip(learner, track(count, settings, aligned), arrays["run/0/next"], strict=True)

@@ -1,16 +1,17 @@
 """The large arrays that follow from a dissimilarity, and moving the prototypes on them."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ..data.dataset import Dataset
 from ..lvq.batch import batch_update
+from ..lvq.gradient import TableGradient
 from ..lvq.held_out import HeldOut, nearest_others
 from ..lvq.online import online_update
 from ..lvq.prototypes import Prototypes, Space
 from ..lvq.saturation import Saturation
-from ..threads import unlocked_property
 from .dissimilarities import Dissimilarity
 from .experiment import Experiment
 from .settings import Settings
@@ -30,41 +31,41 @@ class Tables:
     settings: Settings  # of which only those count that cannot change during a run
     n_jobs: int | None
 
-    @unlocked_property
+    @cached_property
     def distances(self) -> np.ndarray:
         """(training samples, landmarks), before saturation."""
         return self._measure(self.experiment.train)
 
-    def filled(self) -> "Tables":
+    def filled(self) -> Tables:
         """These tables, once the slow one is worked out."""
         _ = self.distances
         return self
 
-    @unlocked_property
+    @cached_property
     def saturation(self) -> Saturation:
         nearest = self.distances[np.arange(len(self.distances)), self._nearest]
-        return Saturation.of(self.mean, nearest, self.settings.locality)
+        return Saturation.of(self.mean, nearest, self.settings.locality, self.dissimilarity.bounded)
 
-    @unlocked_property
+    @cached_property
     def mean(self) -> float:
         return table_mean(self.distances)
 
-    @unlocked_property
+    @cached_property
     def _nearest(self) -> np.ndarray:
         return nearest_others(self.distances, *self.experiment.task.identities())
 
-    @unlocked_property
+    @cached_property
     def levelled(self) -> np.ndarray:
         """`distances` after saturation."""
         return self.saturation(self.distances, self.n_jobs)
 
-    @unlocked_property
+    @cached_property
     def space(self) -> Space:
         task, symmetric = self.experiment.task, self.dissimilarity.symmetric
         loss = self.experiment.loss(self.saturation.typical(self.mean))
         return Space(self.levelled, task, loss, symmetric, self.n_jobs)
 
-    @unlocked_property
+    @cached_property
     def held_out(self) -> HeldOut:
         return HeldOut.of(self.space.table, *self.experiment.task.identities(), self._nearest)
 
@@ -80,7 +81,29 @@ class Tables:
         excess = self.space.loss.excess(cost / self.experiment.task.weights.sum())
         return pulls / np.float32(excess)
 
-    @unlocked_property
+    @property
+    def parts(self) -> list[np.ndarray]:
+        """The tables that `distances` is made of."""
+        return [self.distances]
+
+    def by_table(self, pulls: np.ndarray, coefficients: np.ndarray) -> TableGradient:
+        """The derivative by `distances` of a loss with these `pulls`."""
+        return TableGradient(
+            self.experiment.train.sequences,
+            self.experiment.task,
+            pulls,
+            coefficients,
+            self.saturation,
+            lambda rows: [part[rows] for part in self.parts],
+            n_jobs=self.n_jobs,
+        )
+
+    def gradient(self, coefficients: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """The derivative of the held-out cost's logarithm by the dissimilarity's parameters."""
+        by_table = self.by_table(self.log_pulls(coefficients), coefficients)
+        return self.dissimilarity.gradient(by_table, rng)
+
+    @cached_property
     def test(self) -> np.ndarray | None:
         """(test samples, landmarks), after saturation."""
         test = self.experiment.test

@@ -9,19 +9,20 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from .. import limits
+from ..alignment.costs import AFFINE_COSTS, CodedCosts
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..progress import stretches
 from ..threads import serial_blas
 from . import start
-from .blender import Blender
+from .blend_trainer import BlendTrainer
 from .demand import Demand
-from .dissimilarities import Dissimilarity
-from .rules import RULES
-from .scoring import scored
+from .dissimilarities import AlignmentCost
+from .experiment import Experiment
+from .plain_trainer import PlainTrainer
 from .settings import COST_SETTINGS, LIVE, Settings
 from .snapshot import Snapshot
-from .tables import Tables
+from .starting_costs import candidate_starts
 
 if TYPE_CHECKING:
     from ..kernels.base import Kernel
@@ -48,30 +49,21 @@ class Trainer:
         experiment = start.experiment(train, test, settings, sample_weight)
         if kernel is not None:
             settings = settings.with_fixed_costs()
-        self.n_jobs = n_jobs
+        self._begin(experiment, settings, kernel, n_jobs)
+
+    def _begin(
+        self, experiment: Experiment, settings: Settings, kernel: Kernel | None, n_jobs: int | None
+    ) -> None:
+        self.n_jobs, self._steps = n_jobs, _steps_for(settings, n_jobs)
         self.demand = demand = Demand.of(experiment, settings, kernel is None, n_jobs)
         if kernel is None:
             demand.check_alignments()
         demand.check()
-        fitting, training, testing, blending = stretches(
-            0 if kernel is None else demand.train_table,
-            demand.train_table,
-            demand.test_table,
-            demand.train_table if settings.blend else 0,
-        )
-        with fitting:
-            dissimilarity = start.dissimilarity(experiment, settings, kernel)
-        tables = Tables(experiment, dissimilarity, settings, n_jobs)
-        self._cache: Tables | None = tables
-        self._blender = Blender()
-        with serial_blas():
-            with training:
-                prototypes = start.prototypes_on(tables.space, settings)
-            with testing:
-                self.snapshot = scored(0, tables, prototypes, None, settings)
-            if settings.blend:
-                with blending:
-                    self.snapshot = self._blender.start(self.snapshot, tables)
+        choosing, starting = stretches(demand.train_table, self._steps.start_work(demand))
+        with choosing:
+            dissimilarity = start.dissimilarity(experiment, settings, kernel, n_jobs)
+        with serial_blas(), starting:
+            self.snapshot = self._steps.start(experiment, dissimilarity, settings, demand)
 
     @staticmethod
     def check(train: Dataset, test: Dataset | None, settings: Settings) -> None:
@@ -80,23 +72,25 @@ class Trainer:
         demand = Demand.of(experiment, settings, True, None)
         demand.check_alignments()
         demand.check(trainers=2)
-        start.dissimilarity(experiment, settings, None)
+        for first in candidate_starts(train.sequences, experiment.symbols, settings):
+            AlignmentCost((first.costs,), first, settings.beta)
 
     @classmethod
     def resume(cls, snapshot: Snapshot, n_jobs: int | None = None) -> Self:
         """A trainer that goes on from any run's snapshot."""
         trainer = cls.__new__(cls)
-        trainer.snapshot, trainer.n_jobs, trainer._cache = snapshot, n_jobs, None
-        trainer._blender = Blender()
+        trainer.snapshot, trainer.n_jobs = snapshot, n_jobs
+        trainer._steps = _steps_for(snapshot.settings, n_jobs)
         return trainer
 
     def with_fixed_costs(self) -> Trainer:
         """A trainer that has the same start as this one, and whose costs stay as they start."""
         last, fixed = self.snapshot.unblended, self.settings.with_fixed_costs()
-        if last.epoch or last.model.kernel is not None or self.settings.per_class_costs:
-            return Trainer(self.train, self.test, fixed, n_jobs=self.n_jobs)
         twin = Trainer.resume(replace(last, settings=fixed), self.n_jobs)
-        twin._cache = self._cache
+        if last.epoch or last.model.kernel is not None or self.settings.per_class_costs:
+            twin._begin(last.experiment, fixed, None, self.n_jobs)
+        else:
+            twin._steps = self._steps.plain_copy()
         return twin
 
     @cached_property
@@ -119,46 +113,15 @@ class Trainer:
         return self.snapshot.settings
 
     def step(self) -> Snapshot:
-        """One epoch: the costs take a step, and the prototypes follow; and then a blend."""
-        last, settings, epoch = self.snapshot.unblended, self.settings, self.snapshot.epoch + 1
-        limits.check(epoch, limits.EPOCHS, "epochs", "Start a new run.")
-        rng = settings.generator(epoch)
-        recalling, costs, training, moving, testing, blending = stretches(*self.epoch_parts())
+        """One epoch: the costs take a step, and the prototypes follow."""
+        limits.check(self.snapshot.epoch + 1, limits.EPOCHS, "epochs", "Start a new run.")
         with serial_blas():
-            with recalling:
-                tables = self._tables(last.model.dissimilarity).filled()
-            with costs:
-                learned = RULES[settings.rule].step(last, tables, rng)
-            tables = self._tables(learned.dissimilarity)
-            with training:
-                tables.filled()
-            with moving:
-                prototypes = tables.moved(learned.prototypes, settings, rng)
-            still = prototypes.coefficients is last.model.coefficients and last.held_out
-            if still and learned.dissimilarity is last.model.dissimilarity:
-                now = replace(last, epoch=epoch, prototypes=prototypes)
-            else:
-                with testing:
-                    now = scored(epoch, tables, prototypes, learned.descent, settings)
-            if settings.blend:
-                with blending:
-                    now = self._blender.step(self.snapshot, now, tables)
-        self.snapshot = now
-        return now
+            self.snapshot = self._steps.step(self.snapshot, self.demand)
+        return self.snapshot
 
-    def epoch_parts(self) -> list[float]:
-        """The work in each part of the next `step`, by which it reports its progress."""
-        demand, learns = self.demand, self.settings.rule != "fixed"
-        wanted = self.snapshot.unblended.model.dissimilarity
-        kept = self._cache and self._cache.dissimilarity is wanted
-        return [
-            0 if kept else demand.train_table,
-            demand.costs,
-            demand.train_table if learns else 0,
-            demand.prototypes,
-            demand.test_table if learns or not kept else 0,
-            2 * demand.prototypes if self.settings.blend else 0,
-        ]
+    def epoch_work(self) -> float:
+        """The work in the next `step`, by which it reports its progress."""
+        return self._steps.epoch_work(self.snapshot, self.demand)
 
     def change(self, **values: Any) -> Snapshot:
         """Change settings for the coming epochs; only those in `settings.LIVE` can."""
@@ -174,35 +137,39 @@ class Trainer:
         self, symbol: str | None, other: str | None, cost: float, label: Any = None
     ) -> Snapshot:
         """Set the cost between two symbols (None is the gap), for class `label` or for all."""
-        last, model = self.snapshot.unblended, self.snapshot.model
-        alphabet = model.costs(label).alphabet
+        alphabet = self.snapshot.model.costs(label).alphabet
         row, column = (-1 if s is None else alphabet.index(s) for s in (symbol, other))
         if row == column:
             raise InputError("A match always costs nothing; choose two different symbols.")
-        matrices = model.alignment.matrices
-        edited = np.zeros(matrices.shape, bool)
-        owners = slice(None) if label is None or len(matrices) == 1 else model.classes == label
-        edited[owners, row, column] = edited[owners, column, row] = True
-        alignment = model.alignment.with_matrices(np.where(edited, cost, matrices))
-        descent = last.descent and last.descent.with_costs(edited, cost)
-        training, testing = stretches(self.demand.train_table, self.demand.test_table)
+        edited = np.zeros((len(alphabet) + 1,) * 2)
+        edited[row, column] = edited[column, row] = 1
+        return self._edit(CodedCosts(edited).values > 0, cost, label)
+
+    def edit_affine(self, name: str, cost: float, label: Any = None) -> Snapshot:
+        """Set the "opening" or the "extension" cost, for class `label` or for all."""
+        costs = self.snapshot.model.costs(label)
+        if name not in AFFINE_COSTS:
+            raise InputError(f"name must be {' or '.join(AFFINE_COSTS)}, not {name!r:.40}.")
+        if cause := self.settings.needs_global:
+            raise InputError(f"There is no {name} cost, as {cause} needs global alignment.")
+        edited = CodedCosts(np.zeros_like(costs.matrix), **{name: 1})
+        return self._edit(edited.values > 0, cost, label)
+
+    def _edit(self, which: np.ndarray, cost: float, label: Any) -> Snapshot:
+        """Set those of `Costs.values` that `which` marks."""
+        model = self.snapshot.model
+        parameters = model.alignment.parameters
+        edited = np.zeros(parameters.shape, bool)
+        edited[slice(None) if label is None or len(edited) == 1 else model.classes == label] = which
         with serial_blas():
-            with training:
-                tables = self._tables(alignment).filled()
-            with testing:
-                now = scored(last.epoch, tables, last.prototypes, descent, last.settings)
-                if last.settings.blend:
-                    now = self._blender.rescored(self.snapshot, now, tables)
-        self.snapshot = now
-        return now
+            self.snapshot = self._steps.edited(self.snapshot, edited, cost, self.demand)
+        return self.snapshot
 
     def __getstate__(self) -> dict[str, Any]:
         # A copy makes its own tables if it ever needs them.
-        return vars(self) | {"_cache": None, "_blender": Blender()}
+        return vars(self) | {"_steps": _steps_for(self.settings, self.n_jobs)}
 
-    def _tables(self, dissimilarity: Dissimilarity) -> Tables:
-        """The tables are kept for as long as the dissimilarity stays the same."""
-        if self._cache is None or self._cache.dissimilarity is not dissimilarity:
-            experiment = self.snapshot.experiment
-            self._cache = Tables(experiment, dissimilarity, self.settings, self.n_jobs)
-        return self._cache
+
+def _steps_for(settings: Settings, n_jobs: int | None) -> PlainTrainer | BlendTrainer:
+    plain = PlainTrainer(n_jobs)
+    return BlendTrainer(plain) if settings.blend else plain

@@ -10,7 +10,8 @@ from seqlvq.alignment.gradient import weighted_gradient
 
 def summed(xs, ys, weights, costs, beta=None, n_jobs=None):
     codes = (costs.alphabet.encode(sequences) for sequences in (xs, ys))
-    return weighted_gradient(*codes, np.float32(weights), costs.matrix, beta, n_jobs)
+    found = weighted_gradient(*codes, np.float32(weights), costs.coded, beta=beta, n_jobs=n_jobs)
+    return found.matrix
 
 
 @pytest.mark.parametrize("beta", [None, 2.0])

@@ -3,21 +3,24 @@ import pytest
 
 import seqlvq
 from gradients import cost_gradient
-from oracles import plain_distance, random_costs, random_sequences
+from oracles import normalised, plain_distance, random_costs, random_sequences
 from seqlvq import Costs, Dataset, Settings, Trainer, align
 from seqlvq.lvq.gradient import Budget
 from seqlvq.lvq.hebbian import hebbian_rates, hebbian_update
 
 
-def plain_glvq_cost(data, model, matrices, settings, lifts=0):
+def plain_glvq_cost(data, model, parameters, settings, lifts=0):
     """The whole objective from scratch, in double precision; and the table of dissimilarities."""
-    owners = model.landmarks.label_codes() * (len(matrices) > 1)
-    costs = [Costs(data.alphabet, matrix) for matrix in matrices]
+    owners = model.landmarks.label_codes() * (len(parameters) > 1)
+    costs = [model.costs().with_values(values) for values in parameters]
 
     def distance(x, y, owner):
+        own = costs[owner]
         if settings.beta is None:
-            return align(x, y, costs[owner]).distance
-        return plain_distance(x, y, costs[owner], settings.beta)
+            found = align(x, y, own).distance
+        else:
+            found = plain_distance(x, y, own, settings.beta)
+        return normalised(found, x, y, own) if settings.normalise else found
 
     columns = list(zip(model.landmarks.sequences, owners, strict=True))
     table = np.array([[distance(x, *column) for column in columns] for x in data.sequences])
@@ -25,7 +28,7 @@ def plain_glvq_cost(data, model, matrices, settings, lifts=0):
         first = model.landmark_distances(data.sequences).astype(float)
         for own in (owners == owner for owner in set(owners)):  # each matrix keeps its scale
             table[:, own] *= first[:, own].mean() / table[:, own].mean()
-        table = 1 - np.exp(-settings.locality * table / table.mean())
+        table = 1 - np.exp(-table / (model.saturation.reach * table.mean() / first.mean()))
     inner = table[[data.sequences.index(y) for y in model.landmarks.sequences]]
     alphas = model.coefficients.astype(float)
     distances = (table + lifts) @ alphas - np.diag(alphas.T @ inner @ alphas) / 2
@@ -35,36 +38,52 @@ def plain_glvq_cost(data, model, matrices, settings, lifts=0):
     return np.sum(2 / settings.sharpness * np.log((1 + np.exp(settings.sharpness * mu)) / 2)), table
 
 
+@pytest.mark.parametrize("normalise", [False, True])
 @pytest.mark.parametrize(
-    "values", [{}, {"locality": 0}, {"per_class_costs": True}, {"beta": 3.0}, {"landmarks": 6}]
+    "values",
+    [
+        {},
+        {"locality": 0},
+        {"per_class_costs": True},
+        {"beta": 3.0},
+        {"landmarks": 6},
+        {"alignment": "affine"},
+        {"alignment": "affine", "per_class_costs": True},
+    ],
 )
-def test_the_gradient_matches_finite_differences(values):
+def test_the_gradient_matches_finite_differences(values, normalise):
     rng = np.random.default_rng(0)
     sequences = list(dict.fromkeys(random_sequences(rng, "ABC", 14, 5, 2)))[:10]
     data = Dataset(sequences, np.arange(10) % 2)
-    settings = Settings(sharpness=3, start_costs=random_costs(rng, "ABC", symmetric=True), **values)
+    start = Costs("ABC", random_costs(rng, "ABC", symmetric=True).matrix, 0.21, 0.07)
+    values = {"alignment": "global"} | values
+    settings = Settings(sharpness=3, start_costs=start, normalise=normalise, **values)
     trainer = Trainer(data, None, settings)
     model = trainer.snapshot.model
-    table = plain_glvq_cost(data, model, model.alignment.matrices, settings)[1]
+    table = plain_glvq_cost(data, model, model.alignment.parameters, settings)[1]
     itself = np.equal.outer(sequences, model.landmarks.sequences)
     others = np.ma.array(table, mask=itself)
     mean, nearest = others.mean(axis=1).data[:, None], others.min(axis=1).data[:, None]
     lifts = itself * (mean * (1 - (1 - nearest / mean) ** 2) - table)
-    cost = plain_glvq_cost(data, model, model.alignment.matrices, settings, lifts)[0]
+    cost = plain_glvq_cost(data, model, model.alignment.parameters, settings, lifts)[0]
     assert trainer.snapshot.cost * 10 == pytest.approx(cost, rel=1e-4)
 
     found = cost_gradient(trainer.snapshot)
-    pairs = [cell for cell in np.ndindex(found.shape) if cell[1] < cell[2]]
+    places = np.arange(found.size).reshape(found.shape)
+    groups = [
+        [own[4 * a + b], own[4 * b + a]] for own in places for b in range(4) for a in range(b)
+    ]
+    if model.costs().affine:
+        groups += [[place] for place in places[:, -2:].ravel()]
     expected = []
-    for owner, row, column in pairs:
-        nudge = np.zeros(found.shape)
-        nudge[owner, row, column] = nudge[owner, column, row] = 1e-6
+    for group in groups:
+        nudge = 1e-6 * np.isin(places, group)
         up, down = (
-            plain_glvq_cost(data, model, model.alignment.matrices + step, settings, lifts)[0]
+            plain_glvq_cost(data, model, model.alignment.parameters + step, settings, lifts)[0]
             for step in (nudge, -nudge)
         )
         expected.append((up - down) / 2e-6)
-    found = [found[owner, row, column] + found[owner, column, row] for owner, row, column in pairs]
+    found = [found.flat[group].sum() for group in groups]
     np.testing.assert_allclose(found, expected, atol=0.01 * np.abs(expected).max())
 
 
@@ -73,7 +92,7 @@ def test_the_gradient_matches_finite_differences(values):
 )
 def test_a_sampled_gradient_averages_to_the_whole_one(budget):
     last = Trainer(seqlvq.load("replacement", per_class=100)).snapshot
-    edits = 0, *np.triu_indices(5, 1)
+    edits = 0, np.flatnonzero(np.tri(5, k=-1))
     whole = cost_gradient(last)[edits]
     assert np.array_equal(whole, cost_gradient(last, seed=1)[edits])
     drawn = np.array([cost_gradient(last, budget, seed)[edits] for seed in range(100)])

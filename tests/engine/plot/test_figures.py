@@ -157,6 +157,18 @@ def test_an_alignment_shows_the_textbook_table():
     assert np.floor(outlines).tolist() == [[0, 0], [1, 0], [2, 1], [3, 2]]
 
 
+def test_an_alignment_shows_its_aligned_part_apart_from_the_flanks():
+    costs = Costs("ACGT", Costs.unit("ACGT", gap=0.25).matrix, 1, 0.25)
+    figure = plot.alignment(seqlvq.align("GGCATT", "TCATG", costs))
+    assert column(figure, "Columns", "cost").tolist() == [0.25, 0.5, 0, 0, 0, 0.5]
+    grounds = column(figure, "Columns", "colour")
+    assert (grounds == grounds[0]).tolist() == [True, True, False, False, False, True]
+    outlines = np.c_[column(figure, "Path", "y"), column(figure, "Path", "x")][::6]
+    assert np.floor(outlines).tolist() == [[2, 1], [3, 2], [4, 3], [5, 4]]
+    assert b"the flanks cost 1.25" in plot.render(figure, "svg")
+    assert b"opening 1, extension 0.25" in plot.render(plot.costs(costs), "svg")
+
+
 def test_a_comparison_gives_each_mean_and_spread():
     def evaluation(last):
         curves = np.c_[np.full(len(last), 0.5), last]

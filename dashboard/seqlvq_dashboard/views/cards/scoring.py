@@ -1,19 +1,21 @@
 """The scoring matrix."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from seqlvq import Costs
+from seqlvq import AFFINE_COSTS, Costs
 from seqlvq.layout import MOST_SYMBOLS, round_up
-from seqlvq.palette import COST_PALETTE
+from seqlvq.palette import COST_PALETTE, colour_places, is_bright
 
 from ...session.state import State
 from ...ui.controls import button, select, switch
 from ...ui.html import Node, el
 from ..parts.base import Card, caption, no_costs
 from ..parts.cost_grid import CostGrid
+from ..parts.words import AFFINE_HELP, number
 from . import stability
 
 MODES = {
@@ -32,8 +34,11 @@ class ScoringMatrix(Card):
 
     def _choose(self, row: int, column: int) -> None:
         if row != column:
-            self.store.set(cell=(row, column))
-            self.store.show_tab("Cost")
+            self._show_cost((row, column))
+
+    def _show_cost(self, cell: tuple[int, int] | str) -> None:
+        self.store.set(cell=cell)
+        self.store.show_tab("Cost")
 
     def _leave_kernel(self) -> None:
         self.player.choose_kernel(replace(self.store.state.kernel, drives=False))
@@ -52,13 +57,14 @@ class ScoringMatrix(Card):
             return [self.head(state, mode), *self._stability(state)]
         costs = state.snapshot.class_costs(state.cost_class)
         bypassed = costs.bypassed
+        start = state.history.start_costs.over(costs.alphabet)
+        values, palette, limits = costs.values, COST_PALETTE, (0.0, round_up(costs.matrix.max()))
         if state.cost_mode == "change":
-            values = costs.matrix - state.history.start_costs.over(costs.alphabet).matrix
-            reach = round_up(np.abs(values).max())
-            chart = self.grid.show(state, values, state.theme.diverging, (-reach, reach), bypassed)
-        else:
-            limits = 0, round_up(costs.matrix.max())
-            chart = self.grid.show(state, costs.matrix, COST_PALETTE, limits, bypassed)
+            reach = round_up(np.abs(costs.matrix - start.matrix).max())
+            values, palette, limits = values - start.values, state.theme.diverging, (-reach, reach)
+        matrix, affine = np.split(values, [costs.matrix.size])
+        chart = self.grid.show(state, matrix.reshape(bypassed.shape), palette, limits, bypassed)
+        beside = (costs.affine or start.affine) and self._affine(state, affine, palette, limits)
 
         notes: list[Node] = []
         if len(costs.alphabet) > MOST_SYMBOLS:
@@ -72,13 +78,46 @@ class ScoringMatrix(Card):
         else:
             notes += ["Click a cost to see its history and edit it."]
         foot = el("div.foot.row", caption(*notes), self._classes(state), self._order(state, costs))
-        return [self.head(state, mode), chart, foot]
+        return [self.head(state, mode), chart, beside, foot]
 
     def _stability(self, state: State) -> list[Node]:
         if not (found := stability.result(state)):
             return [stability.invitation(self, state)]
         chart, order = stability.chart(self.grid, state, found), self._order(state, found.mean)
-        return [chart, el("div.foot.row", stability.findings(found), order)]
+        mean, limits = found.mean, (0.0, round_up(found.mean.matrix.max()))
+        values, doubtful = np.array([mean.opening, mean.extension]), ~found.affine_reliable
+        beside = mean.affine and self._affine(state, values, COST_PALETTE, limits, doubtful)
+        return [chart, beside, el("div.foot.row", stability.findings(found), order)]
+
+    def _affine(
+        self,
+        state: State,
+        values: np.ndarray,
+        palette: Sequence[str],
+        limits: tuple[float, float],
+        muted: Sequence[bool] | np.ndarray = (False, False),
+    ) -> Node:
+        """The opening and the extension, as two more cells on the matrix's colour scale."""
+        shares = ((values - limits[0]) / np.ptp(limits)).clip(0, 1)
+        grounds, bright = colour_places(palette, shares), is_bright(palette, shares)
+
+        def cell(k: int, name: str) -> Node:
+            colours = f"background:{palette[grounds[k]]};color:{'#000' if bright[k] else '#fff'}"
+            value = el(
+                "b.muted" if muted[k] else "b",
+                number(values[k]),
+                style=None if muted[k] else colours,
+            )
+            return button(
+                f"{name.capitalize()} cost",
+                AFFINE_HELP[name],
+                self.on_run(lambda: self._show_cost(name)),
+                look="cost",
+                pressed=state.cell == name,
+                face=el("span.row", name, value),
+            )
+
+        return el("div.row.affine", *(cell(*pair) for pair in enumerate(AFFINE_COSTS)))
 
     def _order(self, state: State, costs: Costs) -> Node:
         """The order is taken once, so that the cells hold still while the run plays."""

@@ -78,6 +78,8 @@ def _running(state: State) -> bool:
 
 
 def _name(entry: Finding) -> str:
+    if entry.symbol is None:
+        return entry.name
     return f"{symbol_name(entry.symbol)} ↔ {symbol_name(entry.other) if entry.other else 'gap'}"
 
 

@@ -6,6 +6,8 @@ ADVICE = {
     "hebbian_rate": "Lower it if costs fall to 0 or accuracy drops, as on long sequences.",
     "prototype_rate": "Lower it to watch the climb; 1 is quickest.",
     "seed": "Change it to see how much is luck.",
+    "alignment": "Name one if you know it. The Hebbian rule and soft alignment are global.",
+    "normalise": "Turn it off if length itself tells the classes apart.",
     "start": "Dearer gaps suit sequences in which position matters.",
     "freeze": "Freeze one kind to see what the other does alone.",
     "per_class_costs": "Try it with many rows of each class; with few, it overfits.",

@@ -86,6 +86,18 @@ class Facts:
         names = [symbol_name(costs.alphabet[int(k)]) for k in np.flatnonzero(gaps == gaps.min())]
         return f"{' and '.join(names)} ({gaps.min():.2f})" if len(names) < 4 else PENDING
 
+    @property
+    def opening(self) -> str:
+        return number(self._state.snapshot.model.costs().opening)
+
+    @property
+    def extension(self) -> str:
+        return number(self._state.snapshot.model.costs().extension)
+
+    @property
+    def choice(self) -> str:
+        return str(self._state.history.start)
+
     def _measures(self, kernel: str) -> Measures | None:
         outcome = outcome_of(self._state, kernel)
         return outcome.measures if outcome and is_current(self._state, kernel) else None
@@ -121,6 +133,14 @@ class Facts:
         gaps = sum(None in column for column in alignment.columns)
         swaps = sum(top != bottom for top, bottom in alignment.columns) - gaps
         return f"{counted(swaps, 'replacement')} and {counted(gaps, 'gap')}"
+
+    @property
+    def aligned_part(self) -> str:
+        if not (alignment := self._inspected.pair and self._inspected.pair.alignment):
+            return PENDING
+        columns = alignment.columns[alignment.aligned]
+        matches = sum(top == bottom for top, bottom in columns)
+        return f"{counted(len(columns), 'column')}, of which {matches} match"
 
     @property
     def distance(self) -> str:

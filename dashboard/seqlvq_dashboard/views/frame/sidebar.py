@@ -15,7 +15,7 @@ from ..parts.base import View
 from .advice import ADVICE
 
 RATES = "cost_rate", "hebbian_rate", "prototype_rate"
-BASIC = "rule", *RATES, "blend", "seed"
+BASIC = "rule", *RATES, "alignment", "blend", "seed"
 PRESETS = {
     "teaching": ("Teaching", "Start again near chance, and climb slowly enough to watch."),
     "paper": ("Paper", "Start again as in Mokbel, Paassen and Hammer (2014)."),
@@ -119,8 +119,15 @@ class Sidebar(View):
         return switch(PRESETS, chosen, choose)
 
     def _basic(self, state: State, name: str) -> Node:
-        advice = el("p.small.muted", ADVICE[name]) if name in RATES else None
-        return el("div", labelled(self._setting(state, name)), advice)
+        remark = ADVICE[name] if name in RATES else ""
+        if (
+            name == "alignment"
+            and not state.loading
+            and (start := state.history and state.history.start)
+        ):
+            remark = start.reason
+        below = el("p.small.muted", remark) if remark else None
+        return el("div", labelled(self._setting(state, name)), below)
 
     def _setting(self, state: State, name: str) -> Field:
         declared = Settings.declared(name)

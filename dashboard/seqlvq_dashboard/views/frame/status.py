@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from seqlvq.layout import edit_name
+from seqlvq.layout import cost_name
 
 from ...session.state import DRAWING, RUN_WORK, State
 from ...ui.html import Node, el
@@ -57,13 +57,12 @@ def story(state: State) -> str:
 
 def _moves(before: Snapshot, now: Snapshot) -> str:
     learned = now.model.costs()  # without the unused symbols, whose costs only follow the others
-    old, new = before.model.costs().matrix, learned.matrix
+    old, new = before.model.costs().values, learned.values
     moves = []
     for word, sign in (("cheaper", -1), ("dearer", 1)):
-        row, column = map(int, np.unravel_index(np.argmax(sign * (new - old)), new.shape))
-        if sign * (new - old)[row, column] >= 0.005:
-            values = f"{old[row, column]:.2f} to {new[row, column]:.2f}"
-            moves.append(f"{edit_name(learned, row, column)} {word} ({values})")
+        most = int(np.argmax(sign * (new - old)))
+        if sign * (new - old)[most] >= 0.005:
+            moves.append(f"{cost_name(learned, most)} {word} ({old[most]:.2f} to {new[most]:.2f})")
     still = "left the costs as they were" if np.array_equal(old, new) else "barely moved the costs"
     return f"made {' and '.join(moves)}" if moves else still
 
@@ -72,6 +71,9 @@ def facts(state: State) -> str:
     train, test, landmarks = state.train, state.bench.test, state.snapshot.model.landmarks
     kind = "simulated sequences" if train.simulated else "sequences"
     text = f"{len(train):,} training and {len(test or ()):,} test {kind}"
+    if not state.recipe.driver:
+        text = f"{state.snapshot.model.alignment.title} · {text}"
+        text = text[0].upper() + text[1:]
     if shared := state.bench.shared:
         text += f" · {shared:,} test sequences are in training too"
     return f"{text} · {len(landmarks):,} landmarks" if len(landmarks) < len(train) else text

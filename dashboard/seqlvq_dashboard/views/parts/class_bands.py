@@ -19,7 +19,7 @@ class ClassBands:
     colours: list[str]
 
     @classmethod
-    def of(cls, sample: Sample, labels: np.ndarray) -> "ClassBands":
+    def of(cls, sample: Sample, labels: np.ndarray) -> ClassBands:
         codes, starts, ends = sample.bands()
         names = [str(labels[code]) if code >= 0 else "other" for code in codes]
         return cls(starts, ends, names, list(map(class_colour, codes)))

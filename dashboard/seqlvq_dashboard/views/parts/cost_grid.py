@@ -91,7 +91,7 @@ class CostGrid:
         rows, columns = np.nonzero(self.used & (False if marked is None else marked[shown]))
         right, top = places[columns] + 0.475, places[rows] - 0.475
         self.marks.show(left=right - 0.24, right=right, top=top, bottom=top + 0.24)
-        chosen = places[np.isin(self.entries, state.cell or ())]
+        chosen = places[np.isin(self.entries, state.cell if isinstance(state.cell, tuple) else ())]
         self.cursor.show(x=chosen, y=chosen[::-1])
         self.mapper.nan_color = state.theme["line"]
         return self.chart.node(state.theme)

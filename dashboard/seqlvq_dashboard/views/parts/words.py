@@ -8,6 +8,10 @@ PARTS = {
     "train": ("Train", "The sequences that the model learns from."),
     "test": ("Test", "The sequences that are held out."),
 }
+AFFINE_HELP = {
+    "opening": "What each run of gaps inside the aligned part costs, on top of its gaps.",
+    "extension": "What each gap inside the aligned part costs, on top of its entry in the matrix.",
+}
 
 
 def percent(share: float) -> str:

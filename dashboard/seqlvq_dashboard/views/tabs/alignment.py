@@ -154,7 +154,7 @@ class AlignmentTab(Tab):
         palette = COST_PALETTE if pair.cloud is None else DISTANCE_PALETTE
         high, stride = float(values.max()) or 1, 1 + max(table.shape) // MOST_PIXELS
         self.heatmap.show(values[::stride, ::stride], palette, 0, high, table.shape)
-        path = alignment.path + 0.5 if pair.cloud is None else np.empty((0, 2))
+        path = alignment.aligned_path + 0.5 if pair.cloud is None else np.empty((0, 2))
         self.path.show(x=path[:, 1].copy(), y=path[:, 0].copy())
 
         side = max(table.shape)
@@ -187,10 +187,11 @@ class AlignmentTab(Tab):
             "β", help, state.cloud_beta, soften, str(state.history.start_settings.beta or "crisp")
         )
         costs = switch(COSTS, state.starting_costs, self.setter("starting_costs"))
-        what = (
-            "Prefix distances and best path" if pair.cloud is None else "Likely paths: dark is sure"
-        )
-        controls = el("div.row.compact", costs, labelled(beta))
+        affine = alignment.costs.affine  # which has no soft alignment
+        what = f"Prefix distances and {'aligned part' if affine else 'best path'}"
+        if pair.cloud is not None:
+            what = "Likely paths: dark is sure"
+        controls = el("div.row.compact", costs, None if affine else labelled(beta))
         return el("div.side.column", controls, chart.node(state.theme), caption(what))
 
 

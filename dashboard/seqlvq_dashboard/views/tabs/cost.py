@@ -1,4 +1,4 @@
-"""One entry of the scoring matrix: its history, and a field to edit it."""
+"""One cost: its history, and a field to edit it."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from bokeh import models
 
-from seqlvq import InputError
+from seqlvq import AFFINE_COSTS, InputError
 from seqlvq.layout import symbol_name
 
 from ...session.state import State
@@ -17,10 +17,10 @@ from ...ui.controls import entry, labelled, select
 from ...ui.html import Node, el
 from ..parts.base import Tab, no_costs
 from ..parts.timeline import Timeline
-from ..parts.words import number
+from ..parts.words import AFFINE_HELP, number
 
 if TYPE_CHECKING:
-    from seqlvq import Snapshot
+    from seqlvq import Costs, Snapshot
 
 DEAREST = 1e6
 
@@ -41,25 +41,18 @@ class CostTab(Tab):
     def prepare(self, state: State) -> dict[str, np.ndarray]:
         if state.recipe.driver:
             raise InputError(no_costs(state))
-        snapshots = state.history.snapshots
-        symbols = _symbols(state)
-        seen = state.snapshot.model.symbols
-        if unseen := [symbol for symbol in symbols if symbol is not None and symbol not in seen]:
+        snapshots, seen = state.history.snapshots, state.snapshot.model.symbols
+        if unseen := [symbol for symbol in _symbols(state) if symbol and symbol not in seen]:
             raise InputError(
                 f"{unseen[0]!r} is not in the training data, so its costs never learn."
             )
-        row, column = (-1 if symbol is None else seen.index(symbol) for symbol in symbols)
-        values = [_entries(s, state.cost_class, row, column) for s in snapshots]
-        cost, gaps = np.array(values).T.copy()
-        if None in symbols:  # a gap has no gaps of its own
-            gaps[:] = np.nan
+        cost, gaps = np.array([_mean_entries(state, s) for s in snapshots]).T.copy()
         return {"epoch": np.array([s.epoch for s in snapshots], float), "cost": cost, "gaps": gaps}
 
     def render(self, state: State, columns: dict[str, np.ndarray]) -> list[Node]:
-        (timeline, dot), (symbol, other) = self.chart, _symbols(state)
-        costs, cell = state.snapshot.class_costs(state.cost_class), _cell(state)
-        value = float(costs.matrix[cell])
-        start = state.history.start_costs.over(costs.alphabet).matrix[cell]
+        (timeline, dot), cell = self.chart, _cell(state)
+        value, two_gaps = _mean_entries(state, state.snapshot)
+        start = _entries(state, state.history.start_costs)[0]
         dot.show(x=[state.snapshot.epoch], y=[value])
 
         def edit(text: str) -> None:
@@ -71,7 +64,11 @@ class CostTab(Tab):
                 raise InputError(
                     f"A cost must be a number from 0 to {DEAREST:,.0f}, not {text!r:.20}."
                 )
-            self.player.edit_cost(symbol, other, cost, state.cost_class)
+            if isinstance(cell, str):
+                self.player.edit_affine(cell, cost, state.cost_class)
+            else:
+                symbol, other = _symbols(state)
+                self.player.edit_cost(symbol, other, cost, state.cost_class)
 
         help = "Type a cost and press Enter. Every view follows, and training goes on from it."
         field = entry("Set cost", help, f"{value:.3g}", self.on_run(edit))
@@ -84,8 +81,8 @@ class CostTab(Tab):
             el("b.cut", owner) if owner else None,
             labelled(field),
             el("span.muted", f"started at {number(start)}"),
-            el("span.grow.row", bypassed if costs.bypassed[cell] else None),
-            None if None in (symbol, other) else key,
+            el("span.grow.row", bypassed if value > two_gaps else None),
+            None if np.isnan(two_gaps) else key,
         )
         return [el("div.pane", el("div.column.grow", head, timeline.show(state, **columns)))]
 
@@ -98,36 +95,58 @@ class CostTab(Tab):
 
     def _choosers(self, state: State) -> list[Node]:
         """What a click on the scoring matrix does, for the keyboard."""
-        names = dict(enumerate([*map(symbol_name, state.train.alphabet), "gap"]))
+        names: dict[Any, str] = dict(enumerate([*map(symbol_name, state.train.alphabet), "gap"]))
         cell = _cell(state)
+        pair = _first_gap(state) if isinstance(cell, str) else cell
 
-        def chooser(label: str, side: int) -> Node:
-            def choose(index: int) -> None:
-                other = cell[side] if index == cell[1 - side] else cell[1 - side]
+        def chooser(label: str, side: int, options: dict[Any, str], chosen: Any) -> Node:
+            def choose(index: int | str) -> None:
+                if isinstance(index, str):
+                    self.store.set(cell=index)
+                    return
+                other = pair[side] if index == pair[1 - side] else pair[1 - side]
                 self.store.set(cell=(other, index) if side else (index, other))
 
-            return select(label, "One side of the edit.", names, cell[side], self.on_run(choose))
+            help = AFFINE_HELP.get(chosen, "One side of the edit.")
+            return select(label, help, options, chosen, self.on_run(choose))
 
-        return [chooser("Symbol", 0), "↔", chooser("Other symbol", 1)]
+        with_affine = names | {name: f"{name} cost" for name in AFFINE_COSTS}
+        if isinstance(cell, str):
+            return [chooser("Symbol", 0, with_affine, cell)]
+        first = chooser("Symbol", 0, with_affine, cell[0])
+        return [first, "↔", chooser("Other symbol", 1, names, cell[1])]
 
 
-def _cell(state: State) -> tuple[int, int]:
-    """Until one is chosen, the gap of the first symbol that training has seen."""
+def _cell(state: State) -> tuple[int, int] | str:
+    return state.cell or _first_gap(state)
+
+
+def _first_gap(state: State) -> tuple[int, int]:
+    """The gap of the first symbol that training has seen."""
     alphabet = state.train.alphabet
-    return state.cell or (alphabet.index(state.history.experiment.symbols[0]), len(alphabet))
+    return alphabet.index(state.history.experiment.symbols[0]), len(alphabet)
 
 
 def _symbols(state: State) -> list[str | None]:
-    symbols = [*state.train.alphabet, None]
-    return [symbols[index] for index in _cell(state)]
+    """The two sides of the chosen edit; none for the opening or the extension."""
+    cell, alphabet = _cell(state), state.train.alphabet
+    if isinstance(cell, str):
+        return []
+    return [alphabet[index] if index < len(alphabet) else None for index in cell]
 
 
-def _entries(snapshot: Snapshot, label: Any, row: int, column: int) -> tuple[float, float]:
-    """A cost and its two gaps; the mean over the classes' matrices if `label` is None."""
-    model = snapshot.model
-    matrices = [
-        c.matrix for c in (model.alignment.costs if label is None else [model.costs(label)])
-    ]
-    cost = sum(matrix[row, column] for matrix in matrices)
-    gaps = sum(matrix[row, -1] + matrix[-1, column] for matrix in matrices)
-    return cost / len(matrices), gaps / len(matrices)
+def _entries(state: State, costs: Costs) -> tuple[float, float]:
+    """The chosen cost, and for a replacement what two gaps in its place would cost; or else NaN."""
+    if isinstance(cell := _cell(state), str):
+        return getattr(costs, cell), np.nan
+    row, column = (-1 if s is None else costs.alphabet.index(s) for s in _symbols(state))
+    gaps = costs.matrix[row, -1] + costs.matrix[-1, column] + 2 * (costs.opening + costs.extension)
+    return costs.matrix[row, column], np.nan if -1 in (row, column) else gaps
+
+
+def _mean_entries(state: State, snapshot: Snapshot) -> tuple[float, float]:
+    """`_entries` for the class whose matrix is shown, or their mean over all classes."""
+    model, label = snapshot.model, state.cost_class
+    shown = model.alignment.costs if label is None else [model.costs(label)]
+    cost, gaps = np.mean([_entries(state, costs) for costs in shown], axis=0).tolist()
+    return cost, gaps

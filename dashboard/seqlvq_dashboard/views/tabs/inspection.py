@@ -73,7 +73,11 @@ def _pair(state: State, sequence: Symbols, row: int) -> Pair:
         for costs in (model.costs(state.train.labels[row]), state.history.start_costs)
     )
     shown, cloud = start if state.starting_costs else learned, None
-    if beta := state.cloud_beta or state.history.start_settings.beta:
+    beta = state.cloud_beta or state.history.start_settings.beta
+    if beta and not shown.costs.affine:  # soft alignment is global
         cloud = seqlvq.soft_align(sequence, other, shown.costs, beta).cloud
     note = f"distance {number(learned.distance)}, at start {number(start.distance)}"
+    if model.alignment.normalise:
+        now, before = (number(one.normalised_distance) for one in (learned, start))
+        note += f"; normalised {now}, at start {before}"
     return Pair(row, other, shown, note, cloud)

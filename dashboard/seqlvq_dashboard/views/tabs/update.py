@@ -9,7 +9,7 @@ import numpy as np
 
 import seqlvq
 from seqlvq import InputError
-from seqlvq.layout import edit_name
+from seqlvq.layout import cost_name
 
 from ...session.state import Selection, State
 from ...ui.controls import button
@@ -118,10 +118,9 @@ def _stages(state: State, row: int, update: Update) -> list[Node]:
         ]
 
     def strongest(sign: int) -> str:
-        push = np.triu(sign * update.push)
-        order = np.argsort(-push, axis=None)[:2]
-        cells = [divmod(int(k), len(push)) for k in order if push.flat[k] > 0]
-        return ", ".join(edit_name(state.snapshot.costs, *cell) for cell in cells) or "nothing"
+        push = sign * np.append(np.triu(update.push), update.affine_push)
+        places = [k for k in np.argsort(-push)[:2].tolist() if push[k] > 0]
+        return ", ".join(cost_name(state.snapshot.costs, k) for k in places) or "nothing"
 
     name = el("b.cut", short_row_name(state, "train", row), style="flex:none;max-width:60%")
     sample = name, label_tag(state, state.train.labels[row])

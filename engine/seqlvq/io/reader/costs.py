@@ -22,6 +22,8 @@ from .workbook import Workbook, is_workbook
 GAP_NAME = "gap"
 # Comments in which our NCBI exports keep what the scores alone do not hold.
 DELETIONS, INSERTIONS, SCALE = "Deletion costs:", "Insertion costs:", "Scale:"
+OPENING, EXTENSION = "Opening cost:", "Extension cost:"
+_NUMBER = r"\d+\.?\d*(?:e[-+]\d+)?"
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,13 @@ def preview_costs(
     source = Source(file, encoding)
     text = "" if is_workbook(source) else source.text
     named = text.strip().upper() in matrix_names()
-    names, values = scores_of(text.strip()) if named else _table(source)
+    corner, names, values = ("", *scores_of(text.strip())) if named else _table(source)
     try:
-        costs, notes = _as_costs(list(names), values, text, gap_penalty)
+        affine = _affine_costs(corner, text)
+        costs, notes = _as_costs(list(names), values, text, gap_penalty, any(affine))
+        if any(affine):
+            costs = Costs(costs.alphabet, costs.matrix, *affine)
+            notes.append(f"The file also gives the {costs.affine_in_words}.")
         if alphabet is not None:
             alphabet = list(alphabet)
             if lacking := costs.check_symbols(alphabet):
@@ -66,8 +72,17 @@ def preview_costs(
     return CostsPreview(costs, notes)
 
 
+def _affine_costs(corner: str, text: str) -> list[float]:
+    """The opening and extension that our exports keep in a table's corner, or in comments."""
+    if match := re.search(f"opening=({_NUMBER}) extension=({_NUMBER})", corner):
+        return list(map(float, match.groups()))
+    return [
+        _stated(text, key).sum() / (_stated(text, SCALE).sum() or 1) for key in (OPENING, EXTENSION)
+    ]
+
+
 def _as_costs(
-    names: list[str], values: np.ndarray, text: str, gap_penalty: float | None
+    names: list[str], values: np.ndarray, text: str, gap_penalty: float | None, affine: bool
 ) -> tuple[Costs, list[str]]:
     deletions, insertions, scale = (_stated(text, key) for key in (DELETIONS, INSERTIONS, SCALE))
     exported = len(deletions) == len(insertions) == len(names)
@@ -78,7 +93,8 @@ def _as_costs(
     # Scores are highest for matches, on the diagonal, where costs are 0.
     are_scores = values.diagonal().mean() > values.mean() or values.diagonal().min() < 0
     if exported or (are_scores and names[-1].lower() != GAP_NAME):
-        return from_scores(names, values, gap_penalty)
+        # Scores that come with affine penalties need no linear one on top.
+        return from_scores(names, values, 0 if affine and gap_penalty is None else gap_penalty)
     if _is_gap(names[-1]):
         return Costs(names[:-1], values), []
     # At half the dearest replacement, two gaps undercut none.
@@ -93,12 +109,12 @@ def _is_gap(name: str) -> bool:
 
 def _stated(text: str, key: str) -> np.ndarray:
     """The numbers in the comment that starts with `key`."""
-    match = re.search(rf"^# {key}((?: \d+\.?\d*(?:e[-+]\d+)?)+)$", text, re.MULTILINE)
+    match = re.search(rf"^# {key}((?: {_NUMBER})+)$", text, re.MULTILINE)
     return np.array(match[1].split() if match else [], float)
 
 
-def _table(source: Source) -> tuple[list[str], np.ndarray]:
-    """The names and the square of numbers. Rows go by their names, as they may have been sorted."""
+def _table(source: Source) -> tuple[str, list[str], np.ndarray]:
+    """The corner, the names and the square of numbers. Rows go by name, as they may be sorted."""
     header, records = _header_and_rows(source)
     rows = list(islice(records, limits.SYMBOLS + 100))
     has_corner = header[0] in header[1:] or all(cells[0] != header[0] for _, cells in rows)
@@ -119,7 +135,7 @@ def _table(source: Source) -> tuple[list[str], np.ndarray]:
         values[place] = [_number(source, line, cell) for cell in cells]
     if waiting:
         raise source.error(f"There is no row for {listing(names[place] for place in waiting)}.")
-    return names, values
+    return header[0] if has_corner else "", names, values
 
 
 def _header_and_rows(source: Source) -> tuple[list[str], Records]:

@@ -66,7 +66,7 @@ class Source(Subject):
         if self.content.startswith(b"\x1f\x8b"):
             try:
                 self.content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(self.limit + 1)
-            except (OSError, EOFError, zlib.error):
+            except OSError, EOFError, zlib.error:
                 raise self.error("The gzip file is damaged or cut short.") from None
             self.check_size(len(self.content), "Unpacked, the file")
 
@@ -92,7 +92,7 @@ class Source(Subject):
             excel = "; Excel on Windows needs ", OptionName("encoding", "cp1252"), "."
             cause = f"This is not {error.encoding} text. "
             raise self.error(cause, *advice, *excel, line=line) from None
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise InputError(f"There is no encoding called {self.encoding!r:.40}.") from None
         if "\0" in text:
             raise self.error("This is not text. ", *advice, ".")

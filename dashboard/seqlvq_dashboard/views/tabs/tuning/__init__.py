@@ -21,7 +21,7 @@ from .plots import Drawn, Plots
 from .sweep import Sweep
 
 MODES = {
-    COMPARE: ("Compare", "Score these settings beside fixed costs, the blend and an SVM."),
+    COMPARE: ("Compare", "Score these settings beside fixed costs, the blend and two baselines."),
     FIND: ("Find good settings", "Search for settings that clearly beat these."),
     SWEEP: ("Sweep", "Try values of your own for one or two settings."),
     PINS: ("Pins", "Keep runs, and see them side by side."),

@@ -71,8 +71,7 @@ def does_learning_help(found: Comparison) -> Answer:
         return Answer("This run learns no costs", "Compare a run on alignment whose rule learns.")
     start = [one for one in held if one.settings and not one.settings.blend][-1]
     short = {"worse": "Yes", "": "No clear gain", "better": "No, it does harm"}[start.standing]
-    name = "the starting matrix" if start.name == "starting matrix" else start.name
-    return Answer(short, f"{start.gain} points over {name}.")
+    return Answer(short, f"{start.gain} points over {start.name}.")
 
 
 def which_settings(found: Tuning, taken: bool) -> Answer:

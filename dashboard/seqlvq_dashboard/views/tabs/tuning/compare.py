@@ -15,8 +15,8 @@ from .plots import Figure
 class Compare(Trial):
     kind, noun = COMPARE, "Comparison"
     hint = (
-        "Compare scores these settings, fixed costs, the blend and an SVM on the same folds of "
-        "the training rows."
+        "Compare scores these settings, fixed costs, the blend, Smith-Waterman's best hit and an "
+        "SVM on the same folds of the training rows."
     )
 
     def fields(self, state: State) -> list[Node]:

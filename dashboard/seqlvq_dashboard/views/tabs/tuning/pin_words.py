@@ -71,6 +71,6 @@ def _seed(pin: Pin) -> int:
     return pin.recipe.settings.seed
 
 
-def _basis(pin: Pin) -> "seqlvq.Basis":
+def _basis(pin: Pin) -> seqlvq.Basis:
     last = pin.history.last
     return seqlvq.Basis.of(pin.history.train, last.settings, last.epoch, last.model.kernel)
