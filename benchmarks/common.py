@@ -1,6 +1,17 @@
-"""Timing and table printing for all benchmarks."""
+"""The real data, timing and table printing for all benchmarks."""
 
+import os
 import time
+from pathlib import Path
+
+import seqlvq
+
+
+def real_sets():
+    folder = Path(os.environ["SEQLVQ_DATA"])
+    files = [*sorted(folder.glob("sets/*.tsv")), *sorted(folder.glob("more-sets/*.tsv"))]
+    sets = {file.stem: seqlvq.read(file) for file in files}
+    return sets | {"digits": seqlvq.load("digits")}
 
 
 def race(contenders, rounds=5, budget=6.0):

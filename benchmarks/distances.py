@@ -1,5 +1,6 @@
 """All-pairs distances beside the peers. A peer counts only if its matrix equals ours."""
 
+import sys
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,8 @@ from rapidfuzz.process import cdist
 
 import peers
 import seqlvq
-from common import duration, race, row, table
+from common import duration, race, real_sets, row, table
+from seqlvq.alignment.gradient import weighted_gradient
 
 PROTEIN = "ACDEFGHIKLMNPQRSTVWY"
 INTEGER_PEERS = {
@@ -56,9 +58,45 @@ def cases(rng):
     yield "500 of 50, 200 symbols", strings(wide, rng.integers(40, 61, 500)), None, costs, BIOPYTHON
 
 
-def main():
+def local_cases(rng):
+    """BLOSUM62 with the penalties 11 and 1, and for DNA the scores 2 and -3 with 7 and 2."""
+    blosum = seqlvq.read_costs("BLOSUM62", PROTEIN, gap_penalty=0).matrix
+    protein = seqlvq.Costs(PROTEIN, blosum, opening=10, extension=1)
+    dna = seqlvq.Costs("ACGT", seqlvq.Costs.unit("ACGT", 5, 1).matrix, opening=5, extension=2)
+
+    sets = real_sets()
+    for title, name, costs in (
+        ("receptor peptides", "tcr", protein),
+        ("antimicrobial peptides", "amp", protein),
+        ("protein domains", "superfamilies", protein),
+        ("genes of up to 600", "genes", dna),
+    ):
+        sequences = [one for one in sets[name].sequences if set(one) <= set(costs.alphabet)]
+        yield f"{len(sequences)} {title}", sequences, None, costs, INTEGER_PEERS
+    long = ["".join(rng.choice(list("ACGT"), n)) for n in rng.integers(4900, 5101, 64)]
+    yield "64 random DNA of 5000", long, None, dna, INTEGER_PEERS
+
+
+def gradient():
+    """Of all ordered pairs among up to 512 sequences, on one thread."""
+    table("The gradient with affine gaps", "input", "distances", "gradient", "ratio")
+    for name, xs, _, costs, _ in local_cases(np.random.default_rng(0)):
+        xs = sorted(xs[: 512 if len(xs[0]) < 1000 else 32], key=len)
+        codes, weights = costs.alphabet.encode(xs), np.ones((len(xs), len(xs)), np.float32)
+        runs = {
+            "distances": partial(seqlvq.pairwise_distances, xs, xs, costs, n_jobs=1),
+            "gradient": partial(weighted_gradient, codes, codes, weights, costs.coded, n_jobs=1),
+        }
+        for run in runs.values():
+            run()  # compile or load
+        plain, sloped = race(runs, budget=2)[0].values()
+        title = f"{len(xs)} {name.partition(' ')[2]}"
+        row(title, duration(plain), duration(sloped), f"{sloped / plain:.1f}x")
+
+
+def beside_peers(title, cases):
     header = "input", "threads", "seqlvq", "fastest correct peer", "its time", "ratio"
-    table("All-pairs distances", *header)
+    table(title, *header)
     for name, xs, ys, costs, rivals in cases(np.random.default_rng(0)):
         seqlvq.pairwise_distances(xs, ys, costs)  # compile or load
         for threads in (1, 2):
@@ -73,5 +111,12 @@ def main():
             rivals = {best: rivals[best]}
 
 
+PARTS = {
+    "global": partial(beside_peers, "All-pairs global distances", cases),
+    "local": partial(beside_peers, "All-pairs local distances", local_cases),
+    "gradient": gradient,
+}
+
 if __name__ == "__main__":
-    main()
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()

@@ -1,4 +1,6 @@
-"""Other libraries' all-pairs global alignment, each as strings in and distances out.
+"""Other libraries' all-pairs alignment, each as strings in and distances out.
+
+With an opening or an extension cost they align locally, and otherwise globally.
 
 None has per-symbol gap costs, so all get them folded into their scores, as seqlvq does itself.
 Each one's `ys=None` computes only one triangle, by its own means or by our loop.
@@ -16,9 +18,9 @@ from Bio.Align import PairwiseAligner, substitution_matrices
 from scoring_matrices import ScoringMatrix
 
 
-def _folded(costs):
-    matrix = costs.matrix
-    return matrix[:-1, -1:] + matrix[-1:, :-1] - matrix[:-1, :-1]
+def _penalties(costs):
+    """Of a run's first gap, and of each further one."""
+    return int(costs.opening + costs.extension), int(costs.extension)
 
 
 def _unfolded(scores, xs, ys, costs):
@@ -57,20 +59,23 @@ def with_stringzilla(xs, ys, costs, threads):
     size = len(costs.alphabet)
     classes, scores = np.zeros(256, np.uint8), np.zeros((32, 32), np.int8)
     classes[list(map(ord, costs.alphabet))] = np.arange(size)
-    scores[:size, :size] = _folded(costs)
+    scores[:size, :size] = costs.coded.scores
     scope = stringzillas.DeviceScope(cpu_cores=threads)
-    engine = stringzillas.NeedlemanWunschScores(classes, scores, 0, 0, scope)
+    kind = stringzillas.SmithWatermanScores if costs.affine else stringzillas.NeedlemanWunschScores
+    engine = kind(classes, scores, *(-penalty for penalty in _penalties(costs)), scope)
     found = engine(stringzilla.Strs(xs), ys and stringzilla.Strs(ys), device=scope)
     return _unfolded(found, xs, ys, costs)
 
 
 def with_pyopal(xs, ys, costs, threads):
     letters, queries, targets = _as_letters(costs, xs, ys or xs)
-    aligner = pyopal.Aligner(ScoringMatrix(_folded(costs).tolist(), alphabet=letters), 0, 0)
+    matrix = ScoringMatrix(costs.coded.scores.tolist(), alphabet=letters)
+    aligner, algorithm = pyopal.Aligner(matrix, *_penalties(costs)), "sw" if costs.affine else "nw"
     database = pyopal.Database(targets, aligner.alphabet)
 
     def score_row(query, first):
-        return [hit.score for hit in aligner.align(query, database, algorithm="nw", start=first)]
+        hits = aligner.align(query, database, algorithm=algorithm, start=first)
+        return [hit.score for hit in hits]
 
     return _unfolded(_by_rows(score_row, queries, ys, threads), xs, ys, costs)
 
@@ -78,18 +83,20 @@ def with_pyopal(xs, ys, costs, threads):
 def with_parasail(xs, ys, costs, threads):
     letters, queries, targets = _as_letters(costs, xs, ys or xs)
     matrix = parasail.matrix_create(letters, 0, 0)
-    for cell, score in np.ndenumerate(_folded(costs)):
+    for cell, score in np.ndenumerate(costs.coded.scores):
         matrix.set_value(*cell, int(score))
+    align = parasail.sw_striped_profile_sat if costs.affine else parasail.nw_scan_profile_sat
+    penalties = _penalties(costs)
 
     def score_row(query, first):
         profile = parasail.profile_create_sat(query, matrix)
-        return [parasail.nw_scan_profile_sat(profile, y, 0, 0).score for y in targets[first:]]
+        return [align(profile, y, *penalties).score for y in targets[first:]]
 
     return _unfolded(_by_rows(score_row, queries, ys, threads), xs, ys, costs)
 
 
 def with_biopython(xs, ys, costs, threads):
-    matrix = substitution_matrices.Array("".join(costs.alphabet), 2, _folded(costs))
+    matrix = substitution_matrices.Array("".join(costs.alphabet), 2, costs.coded.scores)
     aligner = PairwiseAligner(mode="global", substitution_matrix=matrix, gap_score=0)
 
     def score_row(query, first):

@@ -7,9 +7,8 @@ import warnings
 import numpy as np
 
 import seqlvq
-from common import duration, row, table
+from common import duration, real_sets, row, table
 from seqlvq import Dataset, Settings, evaluate
-from trust import real_sets
 
 SHUFFLES = 40
 OUTER_FOLDS = 3

@@ -1,5 +1,6 @@
 """Training time beside the peers."""
 
+import sys
 from functools import partial
 
 import numpy as np
@@ -9,9 +10,11 @@ from proto_dist_ml.rglvq import RGLVQ
 
 import peers
 import seqlvq
-from common import duration, race, row, table
-from seqlvq import AlignmentLVQ, Trainer
+from common import duration, race, real_sets, row, table
+from seqlvq import AlignmentLVQ, Settings, Trainer
 from seqlvq.alignment.gradient import weighted_gradient
+from seqlvq.training import start
+from seqlvq.training.choice import choose_start
 
 
 def compare(task, threads, ours, peer, theirs, accuracies=("", "")):
@@ -50,7 +53,10 @@ def fixed_costs(name, train, test):
     """The peer is handed our distance matrix for nothing; we compute ours within the time."""
     xs, labels = train.sequences, train.label_codes()
     inner = seqlvq.pairwise_distances(xs)
-    ours, theirs = AlignmentLVQ("fixed", start="unit"), RGLVQ(1)
+    ours, theirs = (
+        AlignmentLVQ("fixed", start="unit", alignment="global", normalise=False),
+        RGLVQ(1),
+    )
     fits = {"ours": partial(ours.fit, xs, labels), "theirs": partial(theirs.fit, inner, labels)}
     seconds, _ = race(fits)
     outer = seqlvq.pairwise_distances(test.sequences, xs)
@@ -64,12 +70,30 @@ def gradient(name, data):
     codes = costs.alphabet.encode(sorted(data.sequences, key=len))
     weights = np.ones((len(data), len(data)), np.float32)
     seconds, _ = race(
-        {"all": partial(weighted_gradient, codes, codes, weights, costs.matrix, n_jobs=1)}
+        {"all": partial(weighted_gradient, codes, codes, weights, costs.coded, n_jobs=1)}
     )
     row(name, f"{weights.size / seconds['all'] / 1e6:.3g} million")
 
 
-def main():
+def choice_and_blend():
+    """Of a fit on all rows. Choosing is what `alignment="auto"` does before epoch 0."""
+    columns = "fit", "of it choosing", "it adds", "blended", *seqlvq.BLEND_PARTS
+    table("Ten epochs on two threads, and the blend's weights", "data", *columns)
+    sets = real_sets() | {"22 chromosomes": seqlvq.load("chromosomes", part="a")}
+    AlignmentLVQ(blend=True).fit(sets["tcr"].sequences, sets["tcr"].labels)  # compile or load
+    for name, data in sets.items():
+        experiment = start.experiment(data, None, Settings(), None)
+        runs = {"choice": partial(choose_start, experiment, Settings(), None)}
+        for blend in (False, True):
+            runs[blend] = partial(AlignmentLVQ(blend=blend).fit, data.sequences, data.labels)
+        seconds, found = race(runs, budget=2)
+        choice, fit, blended = seconds.values()
+        weights = (f"{weight:.2f}" for weight in found[True].blend_.values())
+        shares = f"{choice / (fit - choice):.0%}", f"{blended / fit:.1f}x"
+        row(name, duration(fit), duration(choice), *shares, *weights)
+
+
+def beside_peers():
     a, b = (seqlvq.load("chromosomes", part=part) for part in "ab")
     three = seqlvq.load("chromosomes", classes=[4, 5, 6], per_class=165).split()
     table("Training", "task", "threads", "seqlvq", "peer", "its time", "ratio", "test accuracy")
@@ -83,5 +107,8 @@ def main():
     gradient("2200 chromosomes", a)
 
 
+PARTS = {part.__name__: part for part in (beside_peers, choice_and_blend)}
+
 if __name__ == "__main__":
-    main()
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()
