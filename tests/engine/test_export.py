@@ -120,7 +120,9 @@ AFFINE = Costs("ACGT", Costs.unit("ACGT", gap=0.375).with_cost(0, 2, 0.5).matrix
 
 @pytest.mark.parametrize("write", [costs_csv, costs_ncbi, costs_parasail])
 def test_the_opening_and_extension_come_back(write):
-    assert read_costs(Upload("file", write(AFFINE, simulated=True)), "ACGT") == AFFINE
+    text = write(AFFINE, simulated=True)
+    for saved in text, re.sub(r"\r?\n", "  \r\n", text):
+        assert read_costs(Upload("file", saved), "ACGT") == AFFINE
 
 
 def test_local_aligners_find_our_affine_distances_with_the_exact_exports(tmp_path):
@@ -140,6 +142,7 @@ def test_the_search_scores_rank_a_short_relative_above_a_long_stranger(costs, tm
     biopython, whole = biopython_local(text), parasail_local(text, tmp_path / "scores")
     assert whole(query, query[100:150]) == biopython(query, query[100:150])
     assert biopython(query, query[100:150]) > whole(query, stranger) == biopython(query, stranger)
+    assert whole("N" * 50, "N" * 50) == 0
     again = read_costs(Upload("scores", text), "ACGT")
     assert (again.opening + again.extension, again.extension) == tuple(penalties(text))
 

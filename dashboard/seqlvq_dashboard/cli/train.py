@@ -178,7 +178,7 @@ def _describe(run: seqlvq.Run, stopped: bool, report: Report) -> None:
         affine = {"opening": costs.opening, "extension": costs.extension}
         report.add(str(start), alignment={"kind": start.kind, "matrix": start.matrix, **affine})
         if costs.affine:
-            report.add(f"Runs of gaps now have the {costs.affine_in_words}.")
+            report.add(f"Runs of gaps now have these costs: {costs.affine_in_words}.")
     landmarks = len(last.model.landmarks)
     report.add(interrupted=stopped, landmarks=landmarks, test=None)
     if landmarks < len(trainer.train):

@@ -132,6 +132,8 @@ def costs_local(costs: Costs, simulated: bool = False, data: Dataset | None = No
     counts = Counter(chain(costs.alphabet, *(data.sequences if data else ())))
     symbols = _with_any_symbol(costs)
     found = local_scores(costs.over(symbols), np.array([counts[symbol] for symbol in symbols]))
+    if _ANY_SYMBOL not in costs.alphabet:  # two unknown symbols are no match
+        found.scores[-1, -1] = np.median(found.scores[-1, :-1])
     comments = [
         "Scores from seqlvq for local alignment. Rank hits by their Smith-Waterman score, with",
         _penalties(found.opening, found.extension),

@@ -77,7 +77,7 @@ def _method(history: History) -> tuple[str, list[str]]:
         if alignment.start.reason:
             text = f"{text} {alignment.start}"
         if (costs := last.model.costs()).affine:
-            text = f"{text} In the end, runs of gaps had the {costs.affine_in_words}."
+            text = f"{text} In the end, runs of gaps had these costs: {costs.affine_in_words}."
         text = f"{text} {_RULES[last.settings.rule]}"
         if weights := last.model.weights:
             return f"{text} {_blend(weights)}", sorted([_MOKBEL, _LAHTI, _TSUDA])

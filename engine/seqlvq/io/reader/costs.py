@@ -61,7 +61,7 @@ def preview_costs(
         costs, notes = _as_costs(list(names), values, text, gap_penalty, any(affine))
         if any(affine):
             costs = Costs(costs.alphabet, costs.matrix, *affine)
-            notes.append(f"The file also gives the {costs.affine_in_words}.")
+            notes.append(f"The file also gives these costs: {costs.affine_in_words}.")
         if alphabet is not None:
             alphabet = list(alphabet)
             if lacking := costs.check_symbols(alphabet):
@@ -109,7 +109,7 @@ def _is_gap(name: str) -> bool:
 
 def _stated(text: str, key: str) -> np.ndarray:
     """The numbers in the comment that starts with `key`."""
-    match = re.search(rf"^# {key}((?: {_NUMBER})+)$", text, re.MULTILINE)
+    match = re.search(rf"^# {key}((?:[ \t]+{_NUMBER})+)\s*$", text, re.MULTILINE)
     return np.array(match[1].split() if match else [], float)
 
 
