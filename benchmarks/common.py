@@ -6,6 +6,9 @@ from pathlib import Path
 
 import seqlvq
 
+SLOW = "genes", "splice", "localisation", "ncrna", "smiles", "superfamilies"
+"""The sets on which dozens of fits take many minutes."""
+
 
 def real_sets():
     folder = Path(os.environ["SEQLVQ_DATA"])

@@ -7,7 +7,7 @@ import warnings
 import numpy as np
 
 import seqlvq
-from common import duration, real_sets, row, table
+from common import SLOW, duration, real_sets, row, table
 from seqlvq import Dataset, Settings, evaluate
 
 SHUFFLES = 40
@@ -75,6 +75,8 @@ def nested():
     table(title, "data", "defaults", "tuned", "gain", "changes in each fold")
     gains = []
     for name, data in real_sets().items():
+        if name in SLOW:
+            continue
         before, after, changes = [], [], []
         for train, test in data.folds(OUTER_FOLDS):
             found = seqlvq.tune(train, seconds=NESTED_SECONDS)

@@ -1,5 +1,6 @@
 """Training time beside the peers."""
 
+import multiprocessing
 import sys
 from functools import partial
 
@@ -94,6 +95,7 @@ def choice_and_blend():
 
 
 def beside_peers():
+    multiprocessing.set_start_method("fork")  # edist's workers can find its code in no other way
     a, b = (seqlvq.load("chromosomes", part=part) for part in "ab")
     three = seqlvq.load("chromosomes", classes=[4, 5, 6], per_class=165).split()
     table("Training", "task", "threads", "seqlvq", "peer", "its time", "ratio", "test accuracy")

@@ -9,11 +9,10 @@ import sys
 import numpy as np
 
 import seqlvq
-from common import real_sets, row, table
+from common import SLOW, real_sets, row, table
 from seqlvq import Dataset, Settings, Trainer
 
 SEEDS = range(3)
-SLOW = "genes", "splice", "localisation", "ncrna", "smiles", "superfamilies"  # minutes each
 
 
 def learned_matrix(data, seed):

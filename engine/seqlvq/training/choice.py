@@ -10,7 +10,7 @@ import numpy as np
 
 from ..alignment.pairwise import distance_matrix
 from ..lvq.saturation import Saturation
-from ..progress import as_part
+from ..progress import tracked_map
 from ..threads import serial_blas
 from .experiment import Experiment
 from .settings import Settings
@@ -36,20 +36,21 @@ def choose_start(experiment: Experiment, settings: Settings, n_jobs: int | None)
     rows = _judged_rows(experiment)
     sequences = [experiment.train.sequences[row] for row in rows]
     labels, weights = experiment.task.labels[rows], experiment.task.weights[rows]
-    weights, losses = weights / (weights.sum() or 1), []
-    for done, start in enumerate(starts):
-        with serial_blas(), as_part("Choosing the alignment", done, len(starts)):
-            distances = distance_matrix(
-                start.costs.alphabet.encode(sequences),
-                None,
-                start.costs.coded,
-                normalise=settings.normalise,
-                dtype=np.float32,
-                n_jobs=n_jobs,
-            )
-            kernel = _kernel(distances, settings.normalise)
-            losses.append(leave_one_out_losses(kernel, labels, weights))
+    weights = weights / (weights.sum() or 1)
 
+    def judge(start: Start) -> np.ndarray:
+        distances = distance_matrix(
+            start.costs.alphabet.encode(sequences),
+            None,
+            start.costs.coded,
+            normalise=settings.normalise,
+            dtype=np.float32,
+            n_jobs=n_jobs,
+        )
+        return leave_one_out_losses(_kernel(distances, settings.normalise), labels, weights)
+
+    with serial_blas():
+        losses = tracked_map("Choosing the alignment", judge, starts, n_jobs)
     means = [float(weights @ loss) for loss in losses]
     better = [k for k in range(len(starts)) if _clearly_lower(losses[k], losses[0], weights)]
     judged = f"on {len(rows):,} training sequences"
