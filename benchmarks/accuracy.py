@@ -94,7 +94,7 @@ def rules():
                     for model, (_, test) in zip(models, splits, strict=True)
                 ]
                 cells += [f"{100 * np.mean(hits):.1f}", duration(seconds)]
-            row(name, "per class" if per_class else "global", *cells)
+            row(name, "per class" if per_class else "shared", *cells)
 
 
 PARTS = {part.__name__: part for part in (chromosomes, soft_promoters, decay, rules)}
