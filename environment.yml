@@ -16,6 +16,7 @@ dependencies:
   - numpy>=2.3
   - openpyxl
   - optuna>=5.1
+  - pandas
   - panel>=1.12
   - param>=2.6
   - platformdirs

@@ -3,6 +3,8 @@
 import asyncio
 import functools
 import gc
+import subprocess
+import sys
 import threading
 import tracemalloc
 from dataclasses import astuple
@@ -180,3 +182,13 @@ async def test_background_work_reports_progress_and_dies_with_the_tab():
     tab.close()
     assert await asyncio.to_thread(ended.wait, 60)
     assert results == [42] and tab.store.state.activities == ()
+
+
+def test_pandas_is_whole_before_any_job_can_meet_it_half_imported():
+    script = """
+import sys
+from seqlvq_dashboard.session.data_choice import DataChoice
+DataChoice.built_in("gap").split(0)
+sys.modules["pandas"].DataFrame
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

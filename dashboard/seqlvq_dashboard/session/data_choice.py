@@ -92,6 +92,10 @@ class DataChoice:
 
     def split(self, seed: int) -> tuple[Dataset, Dataset | None]:
         """The (train, test) pair. One seed draws the data and the split."""
+        # scikit-learn uses pandas as soon as its import has begun, and fails if another thread is
+        # still at it for a figure. Every run starts here, so this is where to wait for it.
+        import pandas  # noqa: F401
+
         if isinstance(self.own, tuple):
             return self.own
         data = self.own
